@@ -1,0 +1,17 @@
+enable_language(CXX)
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
+find_package(Threads REQUIRED)
+
+# Shared, so that the library and its clients see the same streams and memory.
+add_library(rocspx_emulator SHARED ${ROCSPX_PLATFORM_DIR}/device.cpp
+            ${ROCSPX_PLATFORM_DIR}/grid.cpp ${ROCSPX_PLATFORM_DIR}/streams.cpp)
+set_target_properties(rocspx_emulator PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(rocspx_emulator PRIVATE rocspx_platform rocspx_warnings Boost::context
+                      Threads::Threads)
+
+# Kernels reinterpret memory as GPU compilers allow, and carry their unrolling pragmas.
+target_compile_options(rocspx_platform INTERFACE -fno-strict-aliasing -Wno-unknown-pragmas
+                       $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+
+set(ROCSPX_KERNEL_LANGUAGE CXX)
+set(ROCSPX_RUNTIME_LIBRARIES rocspx_emulator)

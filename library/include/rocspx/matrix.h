@@ -1,0 +1,55 @@
+/* Sparse matrices in device memory. */
+#ifndef ROCSPX_MATRIX_H
+#define ROCSPX_MATRIX_H
+
+#include <rocspx/context.h>
+
+typedef struct rocspx_matrix rocspx_matrix;
+
+typedef enum rocspx_format ROCSPX_ENUM_BASE {
+  /* Row i holds entries offsets[i] - base up to offsets[i + 1] - base of columns and values. */
+  ROCSPX_CSR = 0
+} rocspx_format;
+
+/* A matrix's shape and arrays.
+ *
+ * Columns may be unsorted and may repeat; repeats add. A stored zero is an entry. An array need
+ * only be aligned to the size of its element, and a matrix with no entries needs no arrays. */
+typedef struct rocspx_matrix_desc {
+  size_t struct_size;
+  rocspx_format format;
+  rocspx_type value_type;  /* F32, F64, C32 or C64 */
+  rocspx_type offset_type; /* I32 or I64; by default index_type */
+  rocspx_type index_type;  /* I32 (the default) or I64, and no wider than offset_type */
+  int64_t base;            /* 0 or 1: where offsets and indices start counting */
+  int64_t rows;
+  int64_t cols;
+  int64_t nnz;         /* stored entries */
+  const void *offsets; /* rows + 1 of offset_type */
+  const void *columns; /* nnz of index_type */
+  const void *values;  /* nnz of value_type */
+} rocspx_matrix_desc;
+
+/* Makes a matrix of the caller's device arrays, which it neither reads nor copies. They must
+ * outlive the matrix and its plans. The values may change between calls; the pattern may not
+ * change once a plan has been made. Does not wait. */
+ROCSPX_API rocspx_status rocspx_matrix_wrap(rocspx_context *context, const rocspx_matrix_desc *desc,
+                                            rocspx_matrix **matrix);
+
+/* Makes a matrix that owns a validated device copy of the caller's arrays. Waits. */
+ROCSPX_API rocspx_status rocspx_matrix_upload(rocspx_context *context,
+                                              const rocspx_matrix_desc *desc,
+                                              rocspx_matrix **matrix);
+
+/* Gives the shape, the types with their defaults filled in, and the device arrays. */
+ROCSPX_API rocspx_status rocspx_matrix_describe(const rocspx_matrix *matrix,
+                                                rocspx_matrix_desc *desc);
+
+/* Checks every offset and index on the device. ROCSPX_INVALID_MATRIX comes with a message that
+ * names the first bad row, counted from 0. Waits. */
+ROCSPX_API rocspx_status rocspx_matrix_validate(const rocspx_matrix *matrix);
+
+/* Gives up the handle, which may be null. The matrix lives on until its plans are destroyed. */
+ROCSPX_API void rocspx_matrix_destroy(rocspx_matrix *matrix);
+
+#endif

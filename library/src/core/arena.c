@@ -1,0 +1,76 @@
+#include "core/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/context.h"
+
+/* Kernels load up to 16 bytes at a time from what the library allocates. */
+enum { REQUIRED_ALIGNMENT = 16 };
+
+typedef struct allocation {
+  struct allocation *older;
+  void *data;
+  size_t bytes;
+} allocation;
+
+rocspx_status require_device_room(const rocspx_context *context, double bytes) {
+  REQUIRE(bytes <= (double)context->properties.memory_bytes, ROCSPX_OUT_OF_MEMORY,
+          "%.0f bytes are needed, and %s has %" PRId64, bytes, context->properties.name,
+          context->properties.memory_bytes);
+  return ROCSPX_OK;
+}
+
+static void release_data(const rocspx_context *context, const allocation *record) {
+  const rocspx_context_options *options = &context->options;
+  options->release(options->allocator_data, record->data, record->bytes, context->stream);
+}
+
+static rocspx_status allocate_data(const rocspx_context *context, allocation *record) {
+  const rocspx_context_options *options = &context->options;
+  record->data = options->allocate(options->allocator_data, record->bytes, context->stream);
+  REQUIRE(record->data != NULL, ROCSPX_OUT_OF_MEMORY,
+          "the allocator has no room for %zu bytes on %s", record->bytes, context->properties.name);
+  if ((uintptr_t)record->data % REQUIRED_ALIGNMENT == 0)
+    return ROCSPX_OK;
+  release_data(context, record);
+  return FAILURE(ROCSPX_INVALID_ARGUMENT, "the allocator gave %p, which is not aligned to %d bytes",
+                 record->data, REQUIRED_ALIGNMENT);
+}
+
+rocspx_status arena_allocate(arena *memory, int64_t count, int64_t element_size,
+                             void *pointer_address) {
+  TRY(require_device_room(memory->context, (double)count * (double)element_size));
+  allocation record = {.older = memory->newest, .bytes = (size_t)(count * element_size)};
+  if (record.bytes > 0) {
+    TRY(allocate_data(memory->context, &record));
+    allocation *kept = malloc(sizeof *kept);
+    if (kept == NULL)
+      release_data(memory->context, &record);
+    REQUIRE_ALLOCATED(kept, sizeof *kept);
+    *kept = record;
+    memory->newest = kept;
+    memory->bytes += (int64_t)record.bytes;
+  }
+  memcpy(pointer_address, &record.data, sizeof record.data);
+  return ROCSPX_OK;
+}
+
+bool arena_free(arena *memory, const void *data) {
+  for (allocation **link = &memory->newest; *link != NULL; link = &(*link)->older) {
+    allocation *record = *link;
+    if (record->data != data)
+      continue;
+    *link = record->older;
+    memory->bytes -= (int64_t)record->bytes;
+    release_data(memory->context, record);
+    free(record);
+    return true;
+  }
+  return false;
+}
+
+void arena_release(arena *memory) {
+  while (memory->newest != NULL)
+    arena_free(memory, memory->newest->data);
+}

@@ -1,0 +1,130 @@
+#include "core/dense.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "core/error.h"
+#include "core/types.h"
+
+rocspx_status check_array(const void *data, rocspx_type type, int64_t count, const char *name) {
+  if (count == 0)
+    return ROCSPX_OK;
+  REQUIRE_ARGUMENT(data != NULL, "%s is null", name);
+  const int64_t size = rocspx_type_size(type);
+  REQUIRE_ARGUMENT((uintptr_t)data % (uintptr_t)size == 0,
+                   "%s (%p) is not aligned to the %" PRId64 " bytes of a %s", name, data, size,
+                   type_name(type).text);
+  return ROCSPX_OK;
+}
+
+static bool is_empty(const rocspx_dense *view) {
+  return view->rows == 0 || view->cols == 0;
+}
+
+/* The elements from the first of an axis to its last. */
+static int64_t axis_span(int64_t length, int64_t stride) {
+  return (length - 1) * stride + 1;
+}
+
+static int64_t span(const rocspx_dense *view) {
+  return axis_span(view->rows, view->row_stride) + axis_span(view->cols, view->col_stride) - 1;
+}
+
+/* The stride of an axis of one element is never used, so it may be anything. */
+static rocspx_status check_stride(int64_t length, int64_t stride, const char *name,
+                                  const char *field) {
+  if (length == 1)
+    return ROCSPX_OK;
+  REQUIRE_ARGUMENT(stride > 0, "%s.%s is %" PRId64 ", which is not positive", name, field, stride);
+  REQUIRE((double)length * (double)stride <= (double)MAX_ELEMENTS, ROCSPX_TOO_LARGE,
+          "%s.%s is %" PRId64 " for %" PRId64 " elements, which is past any memory", name, field,
+          stride, length);
+  return ROCSPX_OK;
+}
+
+rocspx_status check_dense(const rocspx_dense *view, const char *name) {
+  REQUIRE_ARGUMENT(rocspx_type_size(view->type) > 0, "%s.type is %s", name,
+                   type_name(view->type).text);
+  REQUIRE_ARGUMENT(view->rows >= 0 && view->cols >= 0,
+                   "%s is %" PRId64 " x %" PRId64 ", which is negative", name, view->rows,
+                   view->cols);
+  if (is_empty(view))
+    return ROCSPX_OK;
+  TRY(check_stride(view->rows, view->row_stride, name, "row_stride"));
+  TRY(check_stride(view->cols, view->col_stride, name, "col_stride"));
+  REQUIRE_ARGUMENT(view->data != NULL, "%s.data is null", name);
+  return ROCSPX_OK;
+}
+
+rocspx_status check_device_input(const rocspx_dense *view, const char *name) {
+  TRY(check_dense(view, name));
+  return check_array(view->data, view->type, is_empty(view) ? 0 : span(view), name);
+}
+
+rocspx_status check_device_output(const rocspx_dense *view, const char *name) {
+  TRY(check_device_input(view, name));
+  REQUIRE_ARGUMENT(view->rows <= 1 || view->cols <= 1 ||
+                       view->col_stride >= axis_span(view->rows, view->row_stride) ||
+                       view->row_stride >= axis_span(view->cols, view->col_stride),
+                   "%s overlaps itself: it is %" PRId64 " x %" PRId64 " with strides %" PRId64
+                   " and %" PRId64,
+                   name, view->rows, view->cols, view->row_stride, view->col_stride);
+  return ROCSPX_OK;
+}
+
+static bool overflows_float(double value) {
+  return isfinite(value) && fabs(value) > FLT_MAX;
+}
+
+rocspx_status check_scalar(const rocspx_scalar *scalar, rocspx_type type, const char *name) {
+  if (scalar->device_type != ROCSPX_NO_TYPE || scalar->device_value != NULL) {
+    REQUIRE_ARGUMENT(scalar->device_type == type, "%s is a device %s, but the vectors are %s", name,
+                     type_name(scalar->device_type).text, type_name(type).text);
+    return check_array(scalar->device_value, type, 1, name);
+  }
+  REQUIRE_ARGUMENT(scalar->imag == 0 || type_is_complex(type),
+                   "%s has an imaginary part, but the vectors are %s", name, type_name(type).text);
+  REQUIRE_ARGUMENT(!type_is_single(type) ||
+                       !(overflows_float(scalar->real) || overflows_float(scalar->imag)),
+                   "%s is beyond the range of %s", name, type_name(type).text);
+  return ROCSPX_OK;
+}
+
+/* A view as equal runs of bytes at a fixed pitch: its columns or its rows. */
+typedef struct runs {
+  uintptr_t start;
+  uintptr_t end;
+  uintptr_t width;
+  uintptr_t pitch;
+} runs;
+
+static runs as_runs(const rocspx_dense *view) {
+  const int64_t size = rocspx_type_size(view->type);
+  const bool rows_are_runs =
+      view->cols == 1 || (view->rows > 1 && view->row_stride > view->col_stride);
+  const int64_t width = rows_are_runs ? axis_span(view->cols, view->col_stride)
+                                      : axis_span(view->rows, view->row_stride);
+  const int64_t stride = rows_are_runs ? view->row_stride : view->col_stride;
+  const uintptr_t start = (uintptr_t)view->data;
+  return (runs){start, start + (uintptr_t)(span(view) * size), (uintptr_t)(width * size),
+                (uintptr_t)stride * (uintptr_t)size};
+}
+
+/* Whether all of the later view lies in the gaps between the earlier one's runs. */
+static bool lies_in_gaps(runs earlier, runs later) {
+  const uintptr_t later_bytes = later.end - later.start;
+  const uintptr_t width = later.pitch == earlier.pitch ? later.width : later_bytes;
+  if (earlier.pitch == 0)
+    return false;
+  const uintptr_t phase = (later.start - earlier.start) % earlier.pitch;
+  return phase >= earlier.width && phase + width <= earlier.pitch;
+}
+
+bool dense_overlap(const rocspx_dense *first, const rocspx_dense *second) {
+  if (is_empty(first) || is_empty(second))
+    return false;
+  const bool in_order = (uintptr_t)first->data <= (uintptr_t)second->data;
+  const runs earlier = as_runs(in_order ? first : second);
+  const runs later = as_runs(in_order ? second : first);
+  return later.start < earlier.end && !lies_in_gaps(earlier, later);
+}

@@ -1,0 +1,25 @@
+/* Checks of the arrays, dense views and scalars that callers pass. Each takes the argument's name
+ * for its message. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <rocspx/dense.h>
+
+/* The array exists, unless it is empty, and is aligned to its element. */
+rocspx_status check_array(const void *data, rocspx_type type, int64_t count, const char *name);
+
+/* The view's type, sizes, strides and data are sound. */
+rocspx_status check_dense(const rocspx_dense *view, const char *name);
+
+/* As check_dense, and the data is aligned as kernels need it. */
+rocspx_status check_device_input(const rocspx_dense *view, const char *name);
+
+/* As check_device_input, and no two elements of the view share memory. */
+rocspx_status check_device_output(const rocspx_dense *view, const char *name);
+
+/* The scalar can serve as a number of that type. */
+rocspx_status check_scalar(const rocspx_scalar *scalar, rocspx_type type, const char *name);
+
+/* Whether two checked views may share memory. Disjoint rows or columns of one array do not. */
+bool dense_overlap(const rocspx_dense *first, const rocspx_dense *second);

@@ -1,0 +1,54 @@
+#include "core/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/call.h"
+
+/* Room for the longest path and a sentence about it. */
+enum { MESSAGE_CAPACITY = 4096 + 512 };
+
+static _Thread_local char message[MESSAGE_CAPACITY];
+
+void set_last_error(const char *format, ...) {
+  const int prefix = snprintf(message, sizeof message, "%s: ", call_function_name());
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message + prefix, sizeof message - (size_t)prefix, format, arguments);
+  va_end(arguments);
+
+  /* Paths and words from files are quoted, and the message must remain one harmless line. */
+  for (char *character = message; *character != '\0'; character++)
+    if ((unsigned char)*character < ' ')
+      *character = '?';
+}
+
+const char *rocspx_last_error(void) {
+  return message;
+}
+
+const char *rocspx_status_name(rocspx_status status) {
+  switch (status) {
+  case ROCSPX_OK:
+    return "ROCSPX_OK";
+  case ROCSPX_INVALID_ARGUMENT:
+    return "ROCSPX_INVALID_ARGUMENT";
+  case ROCSPX_INVALID_MATRIX:
+    return "ROCSPX_INVALID_MATRIX";
+  case ROCSPX_NOT_SUPPORTED:
+    return "ROCSPX_NOT_SUPPORTED";
+  case ROCSPX_TOO_LARGE:
+    return "ROCSPX_TOO_LARGE";
+  case ROCSPX_OUT_OF_MEMORY:
+    return "ROCSPX_OUT_OF_MEMORY";
+  case ROCSPX_NO_DEVICE:
+    return "ROCSPX_NO_DEVICE";
+  case ROCSPX_DEVICE_ERROR:
+    return "ROCSPX_DEVICE_ERROR";
+  case ROCSPX_IO_ERROR:
+    return "ROCSPX_IO_ERROR";
+  case ROCSPX_INVALID_FILE:
+    return "ROCSPX_INVALID_FILE";
+  }
+  return "an unknown status";
+}

@@ -1,0 +1,114 @@
+#include "core/matrix.h"
+
+#include <stdlib.h>
+
+#include "core/dense.h"
+#include "core/versioned.h"
+
+rocspx_status matrix_create(rocspx_context *context, const rocspx_matrix_desc *desc,
+                            rocspx_matrix **matrix) {
+  rocspx_matrix *created = malloc(sizeof *created);
+  REQUIRE_ALLOCATED(created, sizeof *created);
+  *created = (rocspx_matrix){.references = 1,
+                             .context = context_retain(context),
+                             .desc = *desc,
+                             .memory = {.context = context}};
+  *matrix = created;
+  return ROCSPX_OK;
+}
+
+rocspx_status matrix_allocate_arrays(rocspx_matrix *matrix) {
+  const matrix_arrays arrays = list_arrays(&matrix->desc);
+  const matrix_array *end = arrays.array + arrays.count;
+  double bytes = 0;
+  for (const matrix_array *array = arrays.array; array < end; array++)
+    bytes += (double)array->count * (double)rocspx_type_size(array->type);
+  TRY(require_device_room(matrix->context, bytes));
+  for (const matrix_array *array = arrays.array; array < end; array++)
+    TRY(arena_allocate(&matrix->memory, array->count, rocspx_type_size(array->type), array->data));
+  return ROCSPX_OK;
+}
+
+rocspx_status matrix_hand_over(rocspx_status status, rocspx_matrix *made, rocspx_matrix **matrix) {
+  if (status == ROCSPX_OK)
+    *matrix = made;
+  else
+    matrix_release(made);
+  return status;
+}
+
+rocspx_matrix *matrix_retain(rocspx_matrix *matrix) {
+  matrix->references++;
+  return matrix;
+}
+
+void matrix_release(rocspx_matrix *matrix) {
+  if (matrix == NULL || --matrix->references > 0)
+    return;
+  arena_release(&matrix->memory);
+  context_release(matrix->context);
+  free(matrix);
+}
+
+/* A kernel that met a host pointer would end all GPU work in the process, so catch it here. */
+static rocspx_status check_device_array(const rocspx_context *context, const matrix_array *array) {
+  TRY(check_array(*array->data, array->type, array->count, array->name));
+  REQUIRE_ARGUMENT(array->count == 0 || context->properties.reads_host_memory ||
+                       runtime_is_device_pointer(*array->data),
+                   "%s (%p) is not device memory; rocspx_matrix_upload takes host arrays",
+                   array->name, *array->data);
+  return ROCSPX_OK;
+}
+
+rocspx_status rocspx_matrix_wrap(rocspx_context *context, const rocspx_matrix_desc *desc,
+                                 rocspx_matrix **matrix) {
+  API_CALL();
+  REQUIRE_POINTER(context);
+  REQUIRE_POINTER(matrix);
+  rocspx_matrix_desc checked;
+  TRY(read_description(desc, "desc", &checked));
+  TRY(context_enter(context));
+  const matrix_arrays arrays = list_arrays(&checked);
+  for (int array = 0; array < arrays.count; array++)
+    TRY(check_device_array(context, &arrays.array[array]));
+  return matrix_create(context, &checked, matrix);
+}
+
+static rocspx_status upload_arrays(rocspx_matrix *matrix, rocspx_matrix_desc *source) {
+  TRY(matrix_allocate_arrays(matrix));
+  const matrix_arrays from = list_arrays(source);
+  const matrix_arrays to = list_arrays(&matrix->desc);
+  for (int array = 0; array < from.count; array++)
+    TRY(context_copy(matrix->context, (void *)*to.array[array].data, *from.array[array].data,
+                     from.array[array].count * rocspx_type_size(from.array[array].type)));
+  return matrix_validate(matrix, NULL);
+}
+
+rocspx_status rocspx_matrix_upload(rocspx_context *context, const rocspx_matrix_desc *desc,
+                                   rocspx_matrix **matrix) {
+  API_CALL();
+  REQUIRE_POINTER(context);
+  REQUIRE_POINTER(matrix);
+  rocspx_matrix_desc source;
+  TRY(read_description(desc, "desc", &source));
+  TRY(context_enter(context));
+  rocspx_matrix *created = NULL;
+  TRY(matrix_create(context, &source, &created));
+  return matrix_hand_over(upload_arrays(created, &source), created, matrix);
+}
+
+rocspx_status rocspx_matrix_describe(const rocspx_matrix *matrix, rocspx_matrix_desc *desc) {
+  API_CALL();
+  REQUIRE_POINTER(matrix);
+  TRY(check_versioned(desc, "desc"));
+  write_versioned(desc, &matrix->desc, sizeof matrix->desc);
+  return ROCSPX_OK;
+}
+
+void rocspx_matrix_destroy(rocspx_matrix *matrix) {
+  API_CALL();
+  if (matrix == NULL)
+    return;
+  (void)context_enter(matrix->context);
+  matrix_release(matrix);
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/context.h"
+#include "core/description.h"
+
+struct rocspx_matrix {
+  int64_t references; /* the caller's handle and each plan */
+  rocspx_context *context;
+  rocspx_matrix_desc desc;
+  arena memory; /* empty when the arrays are the caller's */
+};
+
+/* A matrix with this description that owns nothing yet. */
+rocspx_status matrix_create(rocspx_context *context, const rocspx_matrix_desc *desc,
+                            rocspx_matrix **matrix);
+
+/* Gives the matrix arrays of its own, of the sizes that its description calls for. */
+rocspx_status matrix_allocate_arrays(rocspx_matrix *matrix);
+
+/* Ends a call that makes a matrix: hands it to the caller if all went well, else releases it. */
+rocspx_status matrix_hand_over(rocspx_status status, rocspx_matrix *made, rocspx_matrix **matrix);
+
+rocspx_matrix *matrix_retain(rocspx_matrix *matrix);
+void matrix_release(rocspx_matrix *matrix);
+
+/* What validation learns on its way. */
+typedef struct pattern_summary {
+  int64_t longest_row;
+} pattern_summary;
+
+/* Checks every offset and index. The summary may be null. Waits. */
+rocspx_status matrix_validate(const rocspx_matrix *matrix, pattern_summary *summary);

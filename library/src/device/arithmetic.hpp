@@ -1,0 +1,40 @@
+// Small integer helpers for host and device.
+#pragma once
+
+#include <cstdint>
+
+#include "platform.hpp"
+
+namespace rocspx {
+
+template <typename Number>
+__host__ __device__ constexpr Number smaller(Number a, Number b) {
+  return b < a ? b : a;
+}
+
+template <typename Number>
+__host__ __device__ constexpr Number larger(Number a, Number b) {
+  return a < b ? b : a;
+}
+
+template <typename Integer>
+__host__ __device__ constexpr Integer divide_up(Integer dividend, Integer divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
+
+// The first of 0 to count - 1 that satisfies the predicate, or count. Once true, it stays true.
+template <typename Integer, typename Predicate>
+__device__ inline Integer first_where(Integer count, Predicate predicate) {
+  Integer low = 0;
+  Integer high = count;
+  while (low < high) {
+    const Integer middle = low + (high - low) / 2;
+    if (predicate(middle))
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return low;
+}
+
+} // namespace rocspx

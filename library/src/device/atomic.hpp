@@ -1,0 +1,19 @@
+// Atomic updates of counts and positions.
+#pragma once
+
+#include <cstdint>
+
+#include "platform.hpp"
+
+namespace rocspx {
+
+// HIP 5 has no signed 64-bit minimum or maximum, so these two are for values that are not negative.
+__device__ inline void atomic_min(int64_t *target, int64_t value) {
+  atomicMin(reinterpret_cast<unsigned long long *>(target), static_cast<unsigned long long>(value));
+}
+
+__device__ inline void atomic_max(int64_t *target, int64_t value) {
+  atomicMax(reinterpret_cast<unsigned long long *>(target), static_cast<unsigned long long>(value));
+}
+
+} // namespace rocspx

@@ -1,0 +1,58 @@
+// A CSR matrix as kernels see it. Its accessors take the index base away.
+#pragma once
+
+#include <rocspx/matrix.h>
+
+#include "device/dispatch.hpp"
+
+namespace rocspx {
+
+template <typename OffsetType, typename IndexType>
+struct CsrPattern {
+  using Offset = OffsetType;
+  using Index = IndexType;
+
+  const Offset *offsets;
+  const Index *columns;
+  int64_t rows;
+  int64_t cols;
+  int64_t nnz;
+  int base;
+
+  __device__ Offset row_begin(int64_t row) const { return offsets[row] - base; }
+  __device__ Offset row_end(int64_t row) const { return offsets[row + 1] - base; }
+  __device__ Index column(int64_t entry) const { return columns[entry] - base; }
+};
+
+template <typename ValueType, typename Pattern>
+struct Csr : Pattern {
+  using Value = ValueType;
+
+  const Value *values;
+};
+
+// Calls function(CsrPattern).
+template <typename Function>
+device_error with_csr_pattern(const rocspx_matrix_desc &desc, Function function) {
+  return with_index_pairing(desc.offset_type, desc.index_type, [&](auto offset, auto index) {
+    using Offset = TypeOf<decltype(offset)>;
+    using Index = TypeOf<decltype(index)>;
+    return function(CsrPattern<Offset, Index>{static_cast<const Offset *>(desc.offsets),
+                                              static_cast<const Index *>(desc.columns), desc.rows,
+                                              desc.cols, desc.nnz, static_cast<int>(desc.base)});
+  });
+}
+
+// Calls function(Csr).
+template <typename Function>
+device_error with_csr(const rocspx_matrix_desc &desc, Function function) {
+  return with_value_type(desc.value_type, [&](auto value) {
+    using Value = TypeOf<decltype(value)>;
+    return with_csr_pattern(desc, [&](auto pattern) {
+      return function(
+          Csr<Value, decltype(pattern)>{pattern, static_cast<const Value *>(desc.values)});
+    });
+  });
+}
+
+} // namespace rocspx

@@ -1,0 +1,72 @@
+// Cooperation among the lanes of a warp, which has 32 or 64 of them.
+//
+// Every lane of the warp must make each of these calls. A group is an aligned run of lanes whose
+// size is a power of two.
+#pragma once
+
+#include "device/launch.hpp"
+
+namespace rocspx {
+
+using LaneMask = platform::LaneMask;
+
+__device__ inline int warp_lanes() {
+  return platform::warp_lanes();
+}
+__device__ inline int lane_index() {
+  return thread_index() & (warp_lanes() - 1);
+}
+
+// Rounds a loop's bound up, so that the lanes of each warp leave the loop together.
+template <typename Integer>
+__device__ inline Integer whole_warps(Integer count) {
+  return (count + warp_lanes() - 1) & -Integer{warp_lanes()};
+}
+
+// The lanes for which the predicate holds.
+__device__ inline LaneMask ballot(bool predicate) {
+  return platform::ballot(predicate);
+}
+
+__device__ inline int lowest_lane(LaneMask lanes) {
+  return static_cast<int>(__ffsll(static_cast<long long>(lanes))) - 1;
+}
+
+// Lane source's value, of any type that is made of 32-bit words.
+template <typename Value>
+__device__ inline Value shuffle(Value value, int source) {
+  constexpr int word_count = sizeof(Value) / sizeof(int32_t);
+  static_assert(sizeof(Value) % sizeof(int32_t) == 0);
+  int32_t words[word_count];
+  __builtin_memcpy(words, &value, sizeof value);
+#pragma unroll
+  for (int word = 0; word < word_count; word++)
+    words[word] = platform::shuffle(words[word], source);
+  __builtin_memcpy(&value, words, sizeof value);
+  return value;
+}
+
+// Gives every lane its group's total, combined in an order that depends on the group's size alone.
+template <typename Value, typename Combine>
+__device__ inline Value group_reduce(Value value, int group_lanes, Combine combine) {
+  for (int distance = group_lanes / 2; distance > 0; distance /= 2)
+    value = combine(value, shuffle(value, lane_index() ^ distance));
+  return value;
+}
+
+template <typename Value>
+__device__ inline Value group_sum(Value value, int group_lanes) {
+  return group_reduce(value, group_lanes, [](Value a, Value b) { return a + b; });
+}
+
+template <typename Value>
+__device__ inline Value warp_sum(Value value) {
+  return group_sum(value, warp_lanes());
+}
+
+template <typename Value>
+__device__ inline Value warp_max(Value value) {
+  return group_reduce(value, warp_lanes(), [](Value a, Value b) { return larger(a, b); });
+}
+
+} // namespace rocspx

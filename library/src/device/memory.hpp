@@ -1,0 +1,36 @@
+// Loads that say how their data should be cached.
+#pragma once
+
+#include <cstdint>
+
+#include "platform.hpp"
+
+namespace rocspx {
+
+template <size_t bytes>
+struct WordOfSize;
+template <>
+struct WordOfSize<4> {
+  using type = uint32_t;
+};
+template <>
+struct WordOfSize<8> {
+  using type = uint64_t;
+};
+template <>
+struct WordOfSize<16> {
+  using type = platform::Word128;
+};
+
+// For data that a kernel reads once and never writes, such as a matrix's entries. It then does not
+// push out of the caches what is read many times, such as x.
+template <typename Value>
+__device__ __forceinline__ Value load_once(const Value *address) {
+  using Word = typename WordOfSize<sizeof(Value)>::type;
+  const Word word = platform::load_once(reinterpret_cast<const Word *>(address));
+  Value value;
+  __builtin_memcpy(&value, &word, sizeof value);
+  return value;
+}
+
+} // namespace rocspx

@@ -1,0 +1,23 @@
+/* The banner and the size line of a Matrix Market file. */
+#pragma once
+
+#include "io/line_reader.h"
+
+typedef enum mtx_field { MTX_REAL, MTX_COMPLEX, MTX_PATTERN } mtx_field;
+
+typedef enum mtx_symmetry { MTX_GENERAL, MTX_SYMMETRIC, MTX_SKEW, MTX_HERMITIAN } mtx_symmetry;
+
+typedef struct mtx_header {
+  bool is_vector;
+  bool is_array;
+  mtx_field field;
+  mtx_symmetry symmetry;
+  int64_t rows;
+  int64_t cols;
+  int64_t entries; /* the data lines that should follow */
+} mtx_header;
+
+/* Leaves the reader at the banner, so that the caller can refuse the field there. */
+rocspx_status mtx_read_banner(line_reader *reader, mtx_header *header);
+
+rocspx_status mtx_read_sizes(line_reader *reader, mtx_header *header);

@@ -1,0 +1,70 @@
+#include <stdlib.h>
+
+#include <rocspx/io.h>
+
+#include "core/call.h"
+#include "core/description.h"
+#include "core/types.h"
+#include "core/versioned.h"
+#include "io/mtx_parse.h"
+
+/* Checks the index options before any time goes into the file. */
+static rocspx_status check_index_options(rocspx_matrix_desc wanted) {
+  if (wanted.index_type == ROCSPX_NO_TYPE)
+    wanted.index_type = ROCSPX_I32;
+  if (wanted.offset_type == ROCSPX_NO_TYPE)
+    wanted.offset_type = ROCSPX_I64;
+  return check_index_types(&wanted);
+}
+
+rocspx_status rocspx_mtx_read(const char *path, const rocspx_read_options *options,
+                              rocspx_matrix_desc *matrix) {
+  API_CALL();
+  rocspx_read_options settings;
+  TRY(read_versioned(&settings, sizeof settings, options, "options"));
+  TRY(check_versioned(matrix, "matrix"));
+  REQUIRE_ARGUMENT(matrix->struct_size > offsetof(rocspx_matrix_desc, values),
+                   "matrix->struct_size is %zu, too small to hold the arrays", matrix->struct_size);
+  rocspx_matrix_desc csr = {.format = ROCSPX_CSR,
+                            .offset_type = settings.offset_type,
+                            .index_type = settings.index_type,
+                            .base = settings.base};
+  TRY(check_index_options(csr));
+
+  mtx_contents contents __attribute__((cleanup(mtx_contents_release))) = {0};
+  TRY(mtx_parse(path, settings.value_type, &contents));
+  csr.value_type = contents.value_type;
+  csr.rows = contents.header.rows;
+  csr.cols = contents.header.cols;
+  TRY(entry_list_to_csr(&contents.list, &csr));
+  write_versioned(matrix, &csr, sizeof csr);
+  return ROCSPX_OK;
+}
+
+rocspx_status rocspx_mtx_read_dense(const char *path, rocspx_type type, rocspx_dense *array) {
+  API_CALL();
+  REQUIRE_POINTER(array);
+  mtx_contents contents __attribute__((cleanup(mtx_contents_release))) = {0};
+  TRY(mtx_parse(path, type, &contents));
+
+  const int64_t rows = contents.header.rows;
+  const int64_t cols = contents.header.cols;
+  REQUIRE((double)rows * (double)cols <= (double)MAX_ELEMENTS, ROCSPX_TOO_LARGE,
+          "%s: an array of %" PRId64 " x %" PRId64 " is past any memory", path, rows, cols);
+  const size_t bytes = (size_t)(max_int64(rows * cols, 1) * rocspx_type_size(contents.value_type));
+  void *data = calloc(bytes, 1);
+  REQUIRE_ALLOCATED(data, bytes);
+  for (int64_t position = 0; position < contents.list.count; position++) {
+    const file_entry *entry = &contents.list.entries[position];
+    store_entry_value(data, contents.value_type, entry->column * rows + entry->row, entry);
+  }
+  *array = rocspx_column_major(contents.value_type, rows, cols, data);
+  return ROCSPX_OK;
+}
+
+void rocspx_mtx_release_dense(rocspx_dense *array) {
+  if (array == NULL)
+    return;
+  free(array->data);
+  array->data = NULL;
+}

@@ -1,0 +1,65 @@
+// What kernels and launchers need from AMD's HIP. Each platform has a header with these names.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+
+#include <hip/hip_runtime.h>
+
+namespace rocspx::platform {
+
+constexpr const char *name = "amd";
+constexpr const char *no_device_cure =
+    "check rocminfo, HIP_VISIBLE_DEVICES and that you are in the render group";
+constexpr const char *architecture_option = "GPU_TARGETS";
+
+// The runtime appends the target's features, as in "gfx90a:sramecc+:xnack-".
+inline void name_architecture(const hipDeviceProp_t &properties, char *text, size_t capacity) {
+  const int length = static_cast<int>(std::strcspn(properties.gcnArchName, ":"));
+  std::snprintf(text, capacity, "%.*s", length, properties.gcnArchName);
+}
+
+inline int64_t shared_bytes_limit(const hipDeviceProp_t &properties, int /*device*/) {
+  return static_cast<int64_t>(properties.sharedMemPerBlock);
+}
+
+// A grid holds fewer than 2^32 threads.
+inline int64_t max_blocks(int threads) {
+  return int64_t{UINT32_MAX} / threads;
+}
+
+template <typename Kernel>
+hipError_t start_kernel(Kernel *kernel, unsigned blocks, unsigned threads, size_t shared_bytes,
+                        hipStream_t stream, void **arguments) {
+  return hipLaunchKernel(reinterpret_cast<const void *>(kernel), dim3(blocks), dim3(threads),
+                         arguments, shared_bytes, stream);
+}
+
+__device__ inline void *shared_memory() {
+  extern __shared__ __attribute__((aligned(16))) unsigned char block_shared_memory[];
+  return block_shared_memory;
+}
+
+using LaneMask = uint64_t;
+
+// Not a constant expression in ROCm 7, but the compiler folds it for each target.
+__device__ inline int warp_lanes() {
+  return warpSize;
+}
+
+__device__ inline int32_t shuffle(int32_t word, int source) {
+  return __shfl(word, source);
+}
+__device__ inline LaneMask ballot(bool predicate) {
+  return __ballot(predicate);
+}
+
+using Word128 = uint32_t __attribute__((vector_size(16)));
+
+template <typename Word>
+__device__ __forceinline__ Word load_once(const Word *address) {
+  return __builtin_nontemporal_load(address);
+}
+
+} // namespace rocspx::platform

@@ -1,0 +1,75 @@
+// What kernels and launchers need from the emulator. Each platform has a header with these names.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <tuple>
+#include <utility>
+
+#include <hip/hip_runtime.h>
+
+namespace rocspx::platform {
+
+constexpr const char *name = "emulator";
+constexpr const char *no_device_cure = "check ROCSPX_EMULATOR_DEVICES";
+constexpr const char *architecture_option = "ROCSPX_PLATFORM";
+
+inline void name_architecture(const hipDeviceProp_t & /*properties*/, char *text, size_t capacity) {
+  std::snprintf(text, capacity, "%s", name);
+}
+
+inline int64_t shared_bytes_limit(const hipDeviceProp_t &properties, int /*device*/) {
+  return static_cast<int64_t>(properties.sharedMemPerBlock);
+}
+
+inline int64_t max_blocks(int /*threads*/) {
+  return emulator::max_blocks;
+}
+
+template <typename... Parameters, size_t... position>
+std::function<void()> bind_arguments(void (*kernel)(Parameters...), void **arguments,
+                                     std::index_sequence<position...> /*positions*/) {
+  return [kernel, copies = std::make_tuple(*static_cast<Parameters *>(arguments[position])...)] {
+    std::apply(kernel, copies);
+  };
+}
+
+template <typename... Parameters>
+hipError_t start_kernel(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+                        size_t shared_bytes, hipStream_t stream, void **arguments) {
+  return emulator::enqueue(
+      {bind_arguments(kernel, arguments, std::index_sequence_for<Parameters...>{}), blocks, threads,
+       shared_bytes},
+      stream);
+}
+
+inline void *shared_memory() {
+  return emulator::shared_memory();
+}
+
+using LaneMask = uint64_t;
+
+inline int warp_lanes() {
+  return emulator::warp_lanes();
+}
+inline int32_t shuffle(int32_t word, int source) {
+  return emulator::shuffle(word, source);
+}
+inline LaneMask ballot(bool predicate) {
+  return emulator::ballot(predicate);
+}
+
+struct alignas(16) Word128 {
+  uint64_t halves[2];
+};
+
+// A GPU faults on a misaligned load; saying so lets UBSan find one here.
+template <typename Word>
+Word load_once(const Word *address) {
+  Word word;
+  std::memcpy(&word, __builtin_assume_aligned(address, sizeof word), sizeof word);
+  return word;
+}
+
+} // namespace rocspx::platform

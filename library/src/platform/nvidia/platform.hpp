@@ -1,0 +1,64 @@
+// What kernels and launchers need from CUDA. Each platform has a header with these names.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+
+#include <hip/hip_runtime.h>
+
+namespace rocspx::platform {
+
+constexpr const char *name = "nvidia";
+constexpr const char *no_device_cure =
+    "check nvidia-smi, CUDA_VISIBLE_DEVICES and that the driver is as new as this build's CUDA";
+constexpr const char *architecture_option = "CMAKE_CUDA_ARCHITECTURES";
+
+inline void name_architecture(const hipDeviceProp_t &properties, char *text, size_t capacity) {
+  std::snprintf(text, capacity, "%d%d", properties.major, properties.minor);
+}
+
+inline int64_t shared_bytes_limit(const hipDeviceProp_t &properties, int device) {
+  int bytes = static_cast<int>(properties.sharedMemPerBlock);
+  (void)cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+  return bytes;
+}
+
+inline int64_t max_blocks(int /*threads*/) {
+  return INT32_MAX;
+}
+
+template <typename Kernel>
+hipError_t start_kernel(Kernel *kernel, unsigned blocks, unsigned threads, size_t shared_bytes,
+                        hipStream_t stream, void **arguments) {
+  return hipLaunchKernel(reinterpret_cast<const void *>(kernel), dim3(blocks), dim3(threads),
+                         arguments, shared_bytes, stream);
+}
+
+__device__ inline void *shared_memory() {
+  extern __shared__ __align__(16) unsigned char block_shared_memory[];
+  return block_shared_memory;
+}
+
+using LaneMask = uint32_t;
+constexpr LaneMask all_lanes = UINT32_MAX;
+
+__device__ inline int warp_lanes() {
+  return 32;
+}
+
+__device__ inline int32_t shuffle(int32_t word, int source) {
+  return __shfl_sync(all_lanes, word, source);
+}
+
+__device__ inline LaneMask ballot(bool predicate) {
+  return __ballot_sync(all_lanes, predicate);
+}
+
+using Word128 = uint4;
+
+template <typename Word>
+__device__ __forceinline__ Word load_once(const Word *address) {
+  return __ldcs(address);
+}
+
+} // namespace rocspx::platform
