@@ -1,0 +1,18 @@
+if(BUILD_CLIENTS_TESTS OR BUILD_CLIENTS_BENCHMARKS)
+  file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS common/*.c)
+  add_library(rocspx_clients_common STATIC ${common_sources})
+  target_include_directories(rocspx_clients_common PUBLIC .)
+  target_link_libraries(rocspx_clients_common PUBLIC roc::rocspx m PRIVATE rocspx_warnings)
+  rocspx_add_kernels(rocspx_clients_common common/gpu.hip)
+
+  find_package(OpenMP QUIET COMPONENTS C)
+  if(OpenMP_C_FOUND)
+    target_link_libraries(rocspx_clients_common PRIVATE OpenMP::OpenMP_C)
+  else()
+    target_compile_options(rocspx_clients_common PRIVATE -Wno-unknown-pragmas)
+  endif()
+endif()
+
+if(BUILD_CLIENTS_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,18 @@
+#include "functions.h"
+
+#include <string.h>
+
+#include "common/fatal.h"
+
+const bench_function bench_functions[] = {
+    {"spmv", "the product; --out is y", run_spmv},
+    {"info", "read and validate the matrix; --out is the matrix as read", run_info},
+    {NULL, NULL, NULL},
+};
+
+const bench_function *find_function(const char *name) {
+  for (const bench_function *function = bench_functions; function->name != NULL; function++)
+    if (strcmp(function->name, name) == 0)
+      return function;
+  fatal("there is no function '%s'; --help lists them", name);
+}

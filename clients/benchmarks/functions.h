@@ -1,0 +1,20 @@
+/* What -f can run. */
+#pragma once
+
+#include "report.h"
+#include "session.h"
+
+typedef struct bench_function {
+  const char *name;
+  const char *description;
+  void (*run)(bench_session *session, const bench_case *which, bench_result *result);
+} bench_function;
+
+/* Ends with a null name. */
+extern const bench_function bench_functions[];
+
+/* Exits if there is none of that name. */
+const bench_function *find_function(const char *name);
+
+void run_spmv(bench_session *session, const bench_case *which, bench_result *result);
+void run_info(bench_session *session, const bench_case *which, bench_result *result);

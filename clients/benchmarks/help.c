@@ -1,0 +1,67 @@
+#include "help.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/generators/generators.h"
+#include "functions.h"
+
+static const char introduction[] =
+    "Usage: rocspx-bench [flags] [FILE...]\n"
+    "Runs a rocspx function, verifies it and times it beside the vendor's library.\n"
+    "\n"
+    "Examples:\n"
+    "  rocspx-bench --mtx A.mtx                      the product with a Matrix Market file\n"
+    "  rocspx-bench --gen stencil7:128 -r sd         a generated matrix, in float and double\n"
+    "  rocspx-bench --mtx A.mtx --x x.mtx --out y.mtx\n"
+    "  rocspx-bench --tile-to 50000000 *.mtx.gz      real patterns at a size that fills a GPU\n"
+    "  rocspx-bench --suite csr --json\n";
+
+static const char matrix_flags[] =
+    "\nThe matrix; each --mtx, --gen and FILE adds a case, and with none it is --gen small:\n"
+    "  --mtx FILE            a Matrix Market file, plain or gzip\n"
+    "  --gen NAME[:SIZE]     a generated matrix, from the list below\n"
+    "  --tile N              N copies down the diagonal, with random values\n"
+    "  --tile-to ENTRIES     as many copies as come nearest to that many entries\n"
+    "  -r s|d|c|z            values, one letter or several (d, or z for complex data)\n"
+    "  --indextype s|m|d     32/32, 64/32 or 64/64-bit offsets and columns (the narrowest)\n";
+
+static const char product_flags[] =
+    "\nThe product y = alpha op(A) x + beta y:\n"
+    "  --transposeA N|T|C    op (N)\n"
+    "  --format csr          the format of A (csr)\n"
+    "  --alpha A, --beta B   such as -0.5 or 1+2i (1 and 0)\n"
+    "  --vectors K           columns of x and y (1)\n"
+    "  --plan inplace        the kind of plan (inplace)\n"
+    "  --reproducible        the same bits on every run\n"
+    "  --x FILE, --y FILE    x and the starting y, as Matrix Market arrays (random)\n";
+
+static const char run_flags[] =
+    "\nThe run:\n"
+    "  -f FUNCTION           what to run, from the list below (spmv)\n"
+    "  --suite NAME          a fixed set of cases and a summary: csr or all\n"
+    "  --out FILE            write the result of one call as Matrix Market\n"
+    "  -i N                  timed calls\n"
+    "  -v 0|1                verify the result (1)\n"
+    "  -d N                  the device (0)\n"
+    "  --json                one JSON object a line, in place of the table\n"
+    "  -h, --help, --version\n"
+    "\nExit status: 0 good, 1 a wrong result, 2 bad usage or input.\n";
+
+void exit_with_help(void) {
+  printf("%s%s%s%s", introduction, matrix_flags, product_flags, run_flags);
+  puts("\nFunctions:");
+  for (const bench_function *function = bench_functions; function->name != NULL; function++)
+    printf("  %-20s  %s\n", function->name, function->description);
+  puts("\nGenerators, with their default SIZE:");
+  for (const generator *known = generators; known->name != NULL; known++)
+    printf("  %-10s %9" PRId64 "  %s\n", known->name, known->default_size, known->description);
+  exit(EXIT_SUCCESS);
+}
+
+void exit_with_version(void) {
+  const int version = rocspx_version();
+  printf("rocspx %d.%d.%d\n", version / 10000, version / 100 % 100, version % 100);
+  exit(EXIT_SUCCESS);
+}

@@ -1,0 +1,48 @@
+#include "operand.h"
+
+#include <inttypes.h>
+
+#include "common/fatal.h"
+
+static rocspx_dense read_operand(rocspx_dense shape, const char *path) {
+  rocspx_dense array;
+  require_ok(rocspx_mtx_read_dense(path, shape.type, &array));
+  /* A vector that was saved as a row is the same vector. */
+  if (shape.cols == 1 && array.rows == 1)
+    array = rocspx_vector(array.type, array.cols, array.data);
+  if (array.rows != shape.rows || array.cols != shape.cols)
+    fatal("%s is %" PRId64 " x %" PRId64 ", but %" PRId64 " x %" PRId64 " is needed%s", path,
+          array.rows, array.cols, shape.rows, shape.cols,
+          array.rows == shape.rows ? "; --vectors sets the columns" : "");
+  return array;
+}
+
+operand operand_create(const bench_session *session, rocspx_dense shape, const char *path,
+                       uint64_t seed) {
+  operand dense = {.host = shape};
+  if (path != NULL) {
+    dense.host = read_operand(shape, path);
+  } else {
+    dense.host.data = allocate(shape.rows, shape.cols * rocspx_type_size(shape.type));
+    fill_random(dense.host.data, shape.type, shape.rows * shape.cols, seed);
+  }
+  dense.device = dense.host;
+  dense.device.data = session_upload(session, dense.host.data, operand_bytes(&dense));
+  return dense;
+}
+
+void operand_release(const bench_session *session, operand *dense) {
+  session_free(session, dense->device.data);
+  rocspx_mtx_release_dense(&dense->host);
+}
+
+int64_t operand_bytes(const operand *dense) {
+  return dense->host.rows * dense->host.cols * rocspx_type_size(dense->host.type);
+}
+
+rocspx_dense operand_download(const bench_session *session, const operand *dense) {
+  rocspx_dense copy = dense->host;
+  copy.data = allocate(operand_bytes(dense), 1);
+  require_ok(rocspx_copy(session->context, copy.data, dense->device.data, operand_bytes(dense)));
+  return copy;
+}

@@ -1,0 +1,207 @@
+#include "options.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/fatal.h"
+#include "functions.h"
+#include "help.h"
+#include "suites.h"
+
+typedef struct command {
+  run_settings *settings;
+  bench_case model; /* of each case, but for its matrix and precision */
+  case_list sources;
+  const char *precisions;
+  const char *case_flag; /* the last flag that describes a case, which a suite cannot take */
+  const char *flag;      /* the one being read, and its value */
+  const char *value;
+} command;
+
+void case_list_append(case_list *list, bench_case added) {
+  list->cases = realloc(list->cases, (size_t)(list->count + 1) * sizeof added);
+  if (list->cases == NULL)
+    fatal("the host has no room for the list of cases");
+  list->cases[list->count++] = added;
+}
+
+static int64_t whole_number(const command *line, int64_t least, int64_t most) {
+  char *stop = NULL;
+  errno = 0;
+  const int64_t number = strtoll(line->value, &stop, 10);
+  if (stop == line->value || *stop != '\0' || errno != 0 || number < least || number > most)
+    fatal("%s is '%s'; use a whole number from %" PRId64 " to %" PRId64, line->flag, line->value,
+          least, most);
+  return number;
+}
+
+/* A real number, or a complex one such as 1-2i. A comma is refused, as it may be a decimal one. */
+static rocspx_scalar scalar(const command *line) {
+  char *stop = NULL;
+  const double first = strtod(line->value, &stop);
+  if (stop != line->value && *stop == '\0')
+    return rocspx_real(first);
+  if (stop != line->value && strcmp(stop, "i") == 0)
+    return rocspx_complex(0, first);
+  const char *rest = stop;
+  const double second = strtod(rest, &stop);
+  if (rest == line->value || (*rest != '+' && *rest != '-') || strcmp(stop, "i") != 0)
+    fatal("%s is '%s'; use a number such as -0.5 or 1+2i", line->flag, line->value);
+  return rocspx_complex(first, second);
+}
+
+/* The position of the value among choices that are written as "one|two|three". */
+static int choice(const command *line, const char *choices) {
+  int position = 0;
+  for (const char *word = choices; *word != '\0'; position++) {
+    const size_t length = strcspn(word, "|");
+    if (strlen(line->value) == length && strncmp(word, line->value, length) == 0)
+      return position;
+    word += word[length] == '|' ? length + 1 : length;
+  }
+  fatal("%s is '%s'; use %s", line->flag, line->value, choices);
+}
+
+static void add_source(command *line, source_kind kind, const char *name) {
+  case_list_append(&line->sources, (bench_case){.source = {kind, name}});
+}
+
+/* Whether the flag being read has this name. */
+static bool is(const command *line, const char *name) {
+  return strcmp(line->flag, name) == 0;
+}
+
+static bool read_run_flag(command *line) {
+  run_settings *settings = line->settings;
+  if (is(line, "-i") || is(line, "--iters"))
+    settings->timed_calls = whole_number(line, 1, INT_MAX);
+  else if (is(line, "-v") || is(line, "--verify"))
+    settings->verify = choice(line, "0|1") == 1;
+  else if (is(line, "-d") || is(line, "--device"))
+    settings->device = (int)whole_number(line, 0, INT_MAX);
+  else if (is(line, "--json"))
+    settings->json = true;
+  else if (is(line, "--suite"))
+    line->model.suite = line->value;
+  else
+    return false;
+  return true;
+}
+
+static bool read_matrix_flag(command *line) {
+  bench_case *model = &line->model;
+  if (is(line, "--mtx"))
+    add_source(line, SOURCE_MTX, line->value);
+  else if (is(line, "--gen"))
+    add_source(line, SOURCE_GENERATOR, line->value);
+  else if (is(line, "--tile"))
+    model->tile = whole_number(line, 1, INT_MAX);
+  else if (is(line, "--tile-to"))
+    model->tile_to = whole_number(line, 1, INT64_C(1) << 40);
+  else if (is(line, "-r") || is(line, "--precision"))
+    line->precisions = line->value;
+  else if (is(line, "--indextype"))
+    model->index_types = "smd"[choice(line, "s|m|d")];
+  else
+    return false;
+  return true;
+}
+
+static bool read_product_flag(command *line) {
+  bench_case *model = &line->model;
+  if (is(line, "--transposeA"))
+    model->operation = (rocspx_operation)choice(line, "N|T|C");
+  else if (is(line, "--format"))
+    (void)choice(line, "csr");
+  else if (is(line, "--alpha"))
+    model->alpha = scalar(line);
+  else if (is(line, "--beta"))
+    model->beta = scalar(line);
+  else if (is(line, "--vectors"))
+    model->vectors = whole_number(line, 1, 1 << 20);
+  else if (is(line, "--plan"))
+    model->plan.kind = (rocspx_plan_kind)choice(line, "inplace");
+  else if (is(line, "--reproducible"))
+    model->plan.reproducible = 1;
+  else if (is(line, "--x"))
+    model->x_path = line->value;
+  else if (is(line, "--y"))
+    model->y_path = line->value;
+  else
+    return false;
+  return true;
+}
+
+static bool read_case_flag(command *line) {
+  if (is(line, "-f") || is(line, "--function"))
+    line->model.function = find_function(line->value)->name;
+  else if (is(line, "--out"))
+    line->model.out_path = line->value;
+  else
+    return read_matrix_flag(line) || read_product_flag(line);
+  return true;
+}
+
+static bool is_switch(const command *line) {
+  return is(line, "--json") || is(line, "--reproducible");
+}
+
+/* Takes "--flag value" or "--flag=value", and returns how many words it used. */
+static int read_flag(command *line, char **words) {
+  char *equals = strchr(words[0], '=');
+  if (equals != NULL)
+    *equals = '\0';
+  line->flag = words[0];
+  if (is(line, "-h") || is(line, "--help"))
+    exit_with_help();
+  if (is(line, "--version"))
+    exit_with_version();
+  if (is_switch(line) && equals != NULL)
+    fatal("%s takes no value", line->flag);
+
+  const bool takes_next_word = !is_switch(line) && equals == NULL;
+  line->value = equals != NULL ? equals + 1 : words[1];
+  if (takes_next_word && line->value == NULL)
+    fatal("%s is not a flag, or lacks its value; see --help", line->flag);
+  if (read_case_flag(line))
+    line->case_flag = line->flag;
+  else if (!read_run_flag(line))
+    fatal("%s is not a flag; see --help", line->flag);
+  return takes_next_word ? 2 : 1;
+}
+
+static void list_cases(command *line, case_list *list) {
+  if (line->model.tile != 0 && line->model.tile_to != 0)
+    fatal("give --tile or --tile-to, not both");
+  if (line->sources.count == 0)
+    add_source(line, SOURCE_GENERATOR, "small");
+  for (int source = 0; source < line->sources.count; source++) {
+    line->model.source = line->sources.cases[source].source;
+    append_precisions(list, line->model, line->precisions);
+  }
+  if (line->model.out_path != NULL && list->count > 1)
+    fatal("--out takes the result of one case, and there are %d", list->count);
+}
+
+void parse_command_line(int argc, char **argv, run_settings *settings, case_list *list) {
+  *settings = (run_settings){.verify = true};
+  command line = {.settings = settings, .model = {.function = "spmv", .alpha = rocspx_real(1)}};
+  for (int word = 1; word < argc;)
+    if (argv[word][0] == '-')
+      word += read_flag(&line, argv + word);
+    else
+      add_source(&line, SOURCE_MTX, argv[word++]);
+
+  if (line.model.suite == NULL)
+    list_cases(&line, list);
+  else if (line.case_flag != NULL || line.sources.count > 0)
+    fatal("--suite sets its own cases, so it cannot take %s",
+          line.case_flag != NULL ? line.case_flag : "a matrix");
+  else
+    append_suite(list, line.model);
+  free(line.sources.cases);
+}

@@ -1,0 +1,53 @@
+/* The command line. */
+#pragma once
+
+#include <stdbool.h>
+
+#include <rocspx/rocspx.h>
+
+typedef enum source_kind { SOURCE_GENERATOR, SOURCE_MTX } source_kind;
+
+typedef struct matrix_source {
+  source_kind kind;
+  const char *name; /* a generator with its size, or a path */
+} matrix_source;
+
+/* One measurement. Zero is each field's default, but for function and alpha. */
+typedef struct bench_case {
+  const char *suite;
+  const char *group; /* the line of the summary that counts this case */
+  const char *function;
+  matrix_source source;
+  int64_t tile;
+  int64_t tile_to;
+  rocspx_type value_type;
+  char index_types; /* s, m or d */
+
+  rocspx_operation operation;
+  rocspx_plan_options plan;
+  rocspx_scalar alpha;
+  rocspx_scalar beta;
+  int64_t vectors;
+
+  const char *x_path;
+  const char *y_path;
+  const char *out_path;
+} bench_case;
+
+/* What holds for the whole run. */
+typedef struct run_settings {
+  int device;
+  int64_t timed_calls; /* or 0, to suit the case */
+  bool verify;
+  bool json;
+} run_settings;
+
+typedef struct case_list {
+  bench_case *cases;
+  int count;
+} case_list;
+
+void case_list_append(case_list *list, bench_case added);
+
+/* Exits after --help, --version or a mistake. */
+void parse_command_line(int argc, char **argv, run_settings *settings, case_list *list);

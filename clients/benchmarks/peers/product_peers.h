@@ -1,0 +1,27 @@
+/* Other libraries' products, run on the same device data as ours. One file for each vendor defines
+ * product_peers. */
+#pragma once
+
+#include "operand.h"
+
+typedef struct product_problem {
+  const bench_session *session;
+  const bench_case *which;
+  const rocspx_matrix_desc *host;
+  rocspx_matrix_desc device;
+  operand x;
+  operand y;
+  double alpha[2]; /* the bytes of a host number of the vectors' type */
+  double beta[2];
+} product_problem;
+
+typedef struct product_peer {
+  const char *name;
+  /* All set-up, which is not timed. Null if the peer does not apply to the problem. */
+  void *(*create)(const product_problem *problem);
+  void (*multiply)(void *state);
+  void (*destroy)(void *state);
+} product_peer;
+
+/* Ends with a null name. */
+extern const product_peer product_peers[];

@@ -1,0 +1,77 @@
+/* The typed csrmv calls, since the generic rocsparse_spmv has changed its signature over ROCm 5, 6
+ * and 7. They take 32-bit indices only. */
+#include <stdlib.h>
+
+#include <rocsparse/rocsparse.h>
+
+#include "common/fatal.h"
+#include "peers/product_peers.h"
+
+typedef struct rocsparse_product {
+  const product_problem *problem;
+  rocsparse_handle handle;
+  rocsparse_mat_descr description;
+  rocsparse_mat_info analysis; /* null for the algorithm that needs none */
+} rocsparse_product;
+
+static void check(rocsparse_status status) {
+  if (status != rocsparse_status_success)
+    fatal("rocSPARSE failed with status %d", (int)status);
+}
+
+/* Calls rocsparse_sNAME, rocsparse_dNAME and so on by the type. Void pointers fit all four. */
+#define CALL_TYPED(type, name, ...)                                                                \
+  check((type) == ROCSPX_F32   ? rocsparse_s##name(__VA_ARGS__)                                    \
+        : (type) == ROCSPX_F64 ? rocsparse_d##name(__VA_ARGS__)                                    \
+        : (type) == ROCSPX_C32 ? rocsparse_c##name(__VA_ARGS__)                                    \
+                               : rocsparse_z##name(__VA_ARGS__))
+
+static void *create_stream(const product_problem *problem) {
+  if (problem->device.nnz == 0 || problem->device.offset_type != ROCSPX_I32 ||
+      problem->x.device.cols != 1)
+    return NULL;
+  rocsparse_product *state = allocate(1, sizeof *state);
+  state->problem = problem;
+  check(rocsparse_create_handle(&state->handle));
+  check(rocsparse_set_stream(state->handle, problem->session->device.stream));
+  check(rocsparse_create_mat_descr(&state->description));
+  return state;
+}
+
+static void *create_adaptive(const product_problem *problem) {
+  rocsparse_product *state = create_stream(problem);
+  if (state == NULL)
+    return NULL;
+  const rocspx_matrix_desc *csr = &problem->device;
+  check(rocsparse_create_mat_info(&state->analysis));
+  CALL_TYPED(csr->value_type, csrmv_analysis, state->handle, rocsparse_operation_none,
+             (rocsparse_int)csr->rows, (rocsparse_int)csr->cols, (rocsparse_int)csr->nnz,
+             state->description, csr->values, csr->offsets, csr->columns, state->analysis);
+  return state;
+}
+
+static void multiply(void *data) {
+  const rocsparse_product *state = data;
+  const product_problem *problem = state->problem;
+  const rocspx_matrix_desc *csr = &problem->device;
+  CALL_TYPED(csr->value_type, csrmv, state->handle, rocsparse_operation_none,
+             (rocsparse_int)csr->rows, (rocsparse_int)csr->cols, (rocsparse_int)csr->nnz,
+             (const void *)problem->alpha, state->description, csr->values, csr->offsets,
+             csr->columns, state->analysis, problem->x.device.data, (const void *)problem->beta,
+             problem->y.device.data);
+}
+
+static void destroy(void *data) {
+  rocsparse_product *state = data;
+  if (state->analysis != NULL)
+    check(rocsparse_destroy_mat_info(state->analysis));
+  check(rocsparse_destroy_mat_descr(state->description));
+  check(rocsparse_destroy_handle(state->handle));
+  free(state);
+}
+
+const product_peer product_peers[] = {
+    {"rocsparse_adaptive", create_adaptive, multiply, destroy},
+    {"rocsparse_stream", create_stream, multiply, destroy},
+    {NULL, NULL, NULL, NULL},
+};

@@ -1,0 +1,36 @@
+/* What the cases of one run share: the device, and the matrix last used. */
+#pragma once
+
+#include "common/host_matrix.h"
+#include "options.h"
+
+typedef struct bench_matrix {
+  bench_case made_for;
+  rocspx_matrix_desc host;
+  rocspx_matrix *device;
+  double load_us; /* to read or generate it */
+} bench_matrix;
+
+typedef struct bench_session {
+  run_settings settings;
+  rocspx_context *context;
+  rocspx_context_info device;
+  bool is_emulated;
+  double read_bytes_per_us; /* measured */
+
+  rocspx_matrix_desc source; /* as read or generated */
+  bench_matrix matrix;       /* the source in the case's types, tiled */
+} bench_session;
+
+void session_open(bench_session *session, run_settings settings);
+void session_close(bench_session *session);
+
+/* The case's matrix, which the session keeps until a case needs another. */
+const bench_matrix *session_matrix(bench_session *session, const bench_case *which);
+
+/* A device copy of host memory, or with null the memory alone. Free it with session_free. */
+void *session_upload(const bench_session *session, const void *host, int64_t bytes);
+void session_free(const bench_session *session, void *memory);
+
+/* Fills device memory with NaN, or with -1, so that an element that is not written is noticed. */
+void session_poison(const bench_session *session, void *memory, int64_t bytes);

@@ -1,0 +1,72 @@
+#include "suites.h"
+
+#include <string.h>
+
+#include "common/fatal.h"
+
+static const char *const the_nine[] = {"stencil5", "stencil7", "stencil27", "fem",  "mesh",
+                                       "circuit",  "rmat",     "uniform",   "wide", NULL};
+static const char *const launch_bound[] = {"small", "medium", NULL};
+
+/* A case, on each of the matrices in each of the precisions. */
+typedef struct suite_part {
+  const char *const *matrices;
+  const char *precisions;
+  bench_case model;
+} suite_part;
+
+static const suite_part parts[] = {
+    {the_nine, "sd", {.suite = "csr", .group = "in place, the nine"}},
+    {launch_bound, "sd", {.suite = "csr", .group = "in place, small and medium"}},
+};
+
+void append_precisions(case_list *list, bench_case model, const char *letters) {
+  static const char known[] = "sdcz";
+  static const rocspx_type types[] = {ROCSPX_F32, ROCSPX_F64, ROCSPX_C32, ROCSPX_C64};
+  if (letters == NULL) {
+    case_list_append(list, model);
+    return;
+  }
+  if (*letters == '\0' || letters[strspn(letters, known)] != '\0')
+    fatal("-r is '%s'; use s, d, c or z, or several of them", letters);
+  for (const char *letter = letters; *letter != '\0'; letter++) {
+    model.value_type = types[strchr(known, *letter) - known];
+    case_list_append(list, model);
+  }
+}
+
+/* Moves the last case up behind the last one that it can share a matrix with. */
+static void place_last_case(case_list *list, int last) {
+  const bench_case moved = list->cases[last];
+  int same_matrix = last - 1;
+  int same_precision = -1;
+  for (int other = 0; other < last; other++)
+    if (strcmp(list->cases[other].source.name, moved.source.name) == 0) {
+      same_matrix = other;
+      same_precision = list->cases[other].value_type == moved.value_type ? other : same_precision;
+    }
+  const int place = 1 + (same_precision >= 0 ? same_precision : same_matrix);
+  memmove(&list->cases[place + 1], &list->cases[place], (size_t)(last - place) * sizeof moved);
+  list->cases[place] = moved;
+}
+
+static void append_part(case_list *list, const suite_part *part, const bench_case *defaults) {
+  bench_case model = part->model;
+  model.alpha = defaults->alpha;
+  if (model.function == NULL)
+    model.function = defaults->function;
+  for (const char *const *matrix = part->matrices; *matrix != NULL; matrix++) {
+    model.source = (matrix_source){SOURCE_GENERATOR, *matrix};
+    append_precisions(list, model, part->precisions);
+  }
+}
+
+void append_suite(case_list *list, bench_case model) {
+  for (const suite_part *part = parts; part < parts + sizeof parts / sizeof *parts; part++)
+    if (strcmp(model.suite, "all") == 0 || strcmp(model.suite, part->model.suite) == 0)
+      append_part(list, part, &model);
+  if (list->count == 0)
+    fatal("there is no suite '%s'; --help lists them", model.suite);
+  for (int last = 1; last < list->count; last++)
+    place_last_case(list, last);
+}

@@ -1,0 +1,69 @@
+#include "timing.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "common/fatal.h"
+
+enum {
+  LARGE_BYTES = 100 * 1000 * 1000, /* from here a few calls outlast the events' own cost */
+  LARGE_BATCH = 3,
+  SMALL_BATCH = 200,
+  BATCHES = 15,
+  WAITING_CALLS = 7
+};
+
+double clock_us(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static int compare_samples(const void *first, const void *second) {
+  const double a = *(const double *)first;
+  const double b = *(const double *)second;
+  return (a > b) - (a < b);
+}
+
+timing summarise_samples(double *samples, int64_t count) {
+  qsort(samples, (size_t)count, sizeof *samples, compare_samples);
+  const double median = samples[count / 2];
+  return (timing){median, (samples[3 * count / 4] - samples[count / 4]) / median};
+}
+
+static int64_t count_calls(const bench_session *session, int64_t usual) {
+  if (session->settings.timed_calls > 0)
+    return session->settings.timed_calls;
+  return session->is_emulated ? 1 : usual;
+}
+
+timing time_enqueued(const bench_session *session, gpu_work *work, void *data, int64_t bytes) {
+  const int64_t full_batch = bytes >= LARGE_BYTES ? LARGE_BATCH : SMALL_BATCH;
+  const int64_t calls = count_calls(session, BATCHES * full_batch);
+  const int batch = (int)(calls < full_batch ? calls : full_batch);
+  const int64_t batches = (calls + batch - 1) / batch;
+  double *samples = allocate(batches, sizeof *samples);
+  if (!session->is_emulated)
+    gpu_time(session->device.stream, work, data, batch);
+  for (int64_t sample = 0; sample < batches; sample++)
+    samples[sample] = gpu_time(session->device.stream, work, data, batch) / batch;
+  const timing result = summarise_samples(samples, batches);
+  free(samples);
+  return result;
+}
+
+timing time_waiting(const bench_session *session, gpu_work *work, gpu_work *undo, void *data) {
+  const int64_t limit = count_calls(session, WAITING_CALLS);
+  const int64_t calls = limit < WAITING_CALLS ? limit : WAITING_CALLS;
+  const int64_t warm_up = session->is_emulated ? 0 : 1;
+  double samples[WAITING_CALLS + 1];
+  for (int64_t call = 0; call < warm_up + calls; call++) {
+    if (call > 0 && undo != NULL)
+      undo(data);
+    require_ok(rocspx_context_synchronize(session->context));
+    const double start = clock_us();
+    work(data);
+    samples[call] = clock_us() - start;
+  }
+  return summarise_samples(samples + warm_up, calls);
+}

@@ -1,0 +1,38 @@
+#include "common/fatal.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/sysinfo.h>
+
+void fatal(const char *format, ...) {
+  char message[8192];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  for (char *character = message; *character != '\0'; character++)
+    if ((unsigned char)*character < ' ')
+      *character = '?';
+  fflush(stdout);
+  fprintf(stderr, "error: %s\n", message);
+  exit(EXIT_BAD_INPUT);
+}
+
+void require_ok(rocspx_status status) {
+  if (status != ROCSPX_OK)
+    fatal("%s", rocspx_last_error());
+}
+
+/* Linux may grant more than it has, and kill the process when it is used. */
+void *allocate(int64_t count, int64_t element_size) {
+  struct sysinfo host = {0};
+  sysinfo(&host);
+  const double bytes = (double)count * (double)element_size;
+  void *memory = NULL;
+  if (bytes <= (double)host.totalram * host.mem_unit)
+    memory = calloc(bytes > 0 ? (size_t)bytes : 1, 1);
+  if (memory == NULL)
+    fatal("the host has no room for %.0f bytes", bytes);
+  return memory;
+}

@@ -1,0 +1,78 @@
+#include "common/host_matrix.h"
+
+#include <inttypes.h>
+
+#include "common/fatal.h"
+#include "common/parallel.h"
+
+enum { VALUE_SEED = 1 };
+
+static void require_fit(const char *what, int64_t count, rocspx_type type) {
+  if (type == ROCSPX_I32 && count > INT32_MAX)
+    fatal("%" PRId64 " %s do not fit 32-bit indices; choose a wider --indextype", count, what);
+}
+
+rocspx_matrix_desc host_matrix_allocate(int64_t rows, int64_t cols, int64_t nnz,
+                                        matrix_types types) {
+  require_fit("rows", rows, types.index);
+  require_fit("columns", cols, types.index);
+  require_fit("entries", nnz + types.base, types.offset);
+  return (rocspx_matrix_desc){.struct_size = sizeof(rocspx_matrix_desc),
+                              .value_type = types.value,
+                              .offset_type = types.offset,
+                              .index_type = types.index,
+                              .base = types.base,
+                              .rows = rows,
+                              .cols = cols,
+                              .nnz = nnz,
+                              .offsets = allocate(rows + 1, rocspx_type_size(types.offset)),
+                              .columns = allocate(nnz, rocspx_type_size(types.index)),
+                              .values = types.value == ROCSPX_NO_TYPE
+                                            ? NULL
+                                            : allocate(nnz, rocspx_type_size(types.value))};
+}
+
+static void tile_pattern(const rocspx_matrix_desc *source, const rocspx_matrix_desc *tiled) {
+  PARALLEL_FOR(tiled->nnz)
+  for (int64_t row = 0; row < tiled->rows; row++) {
+    const int64_t copy = row / source->rows;
+    const int64_t shift = copy * source->nnz;
+    const int64_t begin = row_begin(source, row % source->rows);
+    const int64_t end = row_end(source, row % source->rows);
+    set_index((void *)tiled->offsets, tiled->offset_type, row, shift + begin + tiled->base);
+    for (int64_t entry = begin; entry < end; entry++)
+      set_index((void *)tiled->columns, tiled->index_type, shift + entry,
+                copy * source->cols + entry_column(source, entry) + tiled->base);
+  }
+  set_index((void *)tiled->offsets, tiled->offset_type, tiled->rows, tiled->nnz + tiled->base);
+}
+
+rocspx_matrix_desc host_matrix_tile(const rocspx_matrix_desc *source, int64_t copies,
+                                    matrix_types types) {
+  if ((double)copies * (double)(source->rows + source->cols + source->nnz) > 0x1p60)
+    fatal("%" PRId64 " copies of the matrix are past any memory", copies);
+  const rocspx_matrix_desc tiled = host_matrix_allocate(
+      copies * source->rows, copies * source->cols, copies * source->nnz, types);
+  tile_pattern(source, &tiled);
+  if (copies > 1 || source->values == NULL) {
+    fill_random((void *)tiled.values, types.value, tiled.nnz, VALUE_SEED);
+    return tiled;
+  }
+  PARALLEL_FOR(tiled.nnz)
+  for (int64_t entry = 0; entry < tiled.nnz; entry++)
+    set_value((void *)tiled.values, types.value, entry, entry_value(source, entry));
+  return tiled;
+}
+
+int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr) {
+  int64_t longest = 0;
+  for (int64_t row = 0; row < csr->rows; row++)
+    if (row_end(csr, row) - row_begin(csr, row) > longest)
+      longest = row_end(csr, row) - row_begin(csr, row);
+  return longest;
+}
+
+int64_t csr_bytes(const rocspx_matrix_desc *csr) {
+  return (csr->rows + 1) * rocspx_type_size(csr->offset_type) +
+         csr->nnz * (rocspx_type_size(csr->index_type) + rocspx_type_size(csr->value_type));
+}

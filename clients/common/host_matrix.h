@@ -1,0 +1,45 @@
+/* CSR matrices in host memory. Each function's result owns its arrays; rocspx_mtx_release frees
+ * them, as it does those of a matrix from a file. */
+#pragma once
+
+#include <rocspx/io.h>
+
+#include "common/values.h"
+
+static inline int64_t row_begin(const rocspx_matrix_desc *csr, int64_t row) {
+  return csr->nnz == 0 ? 0 : get_index(csr->offsets, csr->offset_type, row) - csr->base;
+}
+
+static inline int64_t row_end(const rocspx_matrix_desc *csr, int64_t row) {
+  return row_begin(csr, row + 1);
+}
+
+static inline int64_t entry_column(const rocspx_matrix_desc *csr, int64_t entry) {
+  return get_index(csr->columns, csr->index_type, entry) - csr->base;
+}
+
+static inline wide_value entry_value(const rocspx_matrix_desc *csr, int64_t entry) {
+  return get_value(csr->values, csr->value_type, entry);
+}
+
+/* How a matrix's arrays are typed. */
+typedef struct matrix_types {
+  rocspx_type value;
+  rocspx_type offset;
+  rocspx_type index;
+  int base;
+} matrix_types;
+
+/* A zeroed matrix. With ROCSPX_NO_TYPE it has no values. */
+rocspx_matrix_desc host_matrix_allocate(int64_t rows, int64_t cols, int64_t nnz,
+                                        matrix_types types);
+
+/* Copies of the source down the diagonal, in other types. One copy of a source that has values
+ * keeps them; otherwise the values are random. */
+rocspx_matrix_desc host_matrix_tile(const rocspx_matrix_desc *source, int64_t copies,
+                                    matrix_types types);
+
+int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr);
+
+/* The bytes of the three arrays. */
+int64_t csr_bytes(const rocspx_matrix_desc *csr);

@@ -1,0 +1,31 @@
+/* The product on the host, in higher precision, and the bound that a device's result must meet. */
+#pragma once
+
+#include "common/host_matrix.h"
+
+typedef struct expected_entry {
+  wide_value value;
+  long double tolerance; /* infinite where the sum may overflow the value type */
+} expected_entry;
+
+/* Column-major. */
+typedef struct expected_product {
+  int64_t rows;
+  int64_t vectors;
+  expected_entry *entries;
+} expected_product;
+
+/* alpha * A * x + beta * y for host arrays. Each entry's tolerance is a small multiple of
+ * (terms + 2) * eps * (|alpha| |A| |x| + |beta| |y|). */
+expected_product reference_product(const rocspx_matrix_desc *csr, rocspx_scalar alpha,
+                                   rocspx_dense x, rocspx_scalar beta, rocspx_dense y);
+
+void expected_product_release(expected_product *expected);
+
+typedef struct mismatch {
+  bool found;
+  char text[256];
+} mismatch;
+
+/* Describes the first entry of a host array that misses its tolerance. */
+mismatch find_mismatch(const expected_product *expected, rocspx_dense actual);
