@@ -34,3 +34,6 @@ find_package(rocprim REQUIRED CONFIG)
 target_link_libraries(rocspx_platform INTERFACE hip::device roc::rocprim)
 set(ROCSPX_KERNEL_LANGUAGE CXX)
 set(ROCSPX_RUNTIME_LIBRARIES hip::host)
+
+# hipcc would compile plain C++ files too for every GPU.
+set(ROCSPX_HOST_CXX_OPTIONS "SHELL:-x c++")

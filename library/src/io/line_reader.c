@@ -95,7 +95,8 @@ static bool is_comment(const line_reader *reader, char *line) {
 static rocspx_status find_line_end(line_reader *reader, char **stop) {
   *stop = reader->unread + strcspn(reader->unread, "\r\n");
   for (;;) {
-    while (**stop == '\0' && is_comment(reader, reader->unread))
+    /* A comment may hold any bytes, but on the first line a zero is the sign of UTF-16. */
+    while (**stop == '\0' && reader->line_number > 0 && is_comment(reader, reader->unread))
       *stop += 1 + strcspn(*stop + 1, "\r\n");
     const ptrdiff_t length = *stop - reader->unread;
     const bool too_long = length > ROCSPX_FILE_MAX_LINE && !is_comment(reader, reader->unread);

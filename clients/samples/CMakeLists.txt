@@ -1,0 +1,11 @@
+# Each sample is one C file that runs with no arguments and exits with 0 if its result is right.
+file(GLOB samples CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS samples)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(sample-${name} ${source})
+  target_link_libraries(sample-${name} PRIVATE roc::rocspx rocspx_warnings m)
+  if(BUILD_CLIENTS_TESTS)
+    add_test(NAME sample.${name} COMMAND sample-${name})
+    set_tests_properties(sample.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "found no [a-z]+ device")
+  endif()
+endforeach()

@@ -1,0 +1,54 @@
+find_package(GTest REQUIRED CONFIG)
+find_package(ZLIB REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(rocspx-test ${sources})
+target_include_directories(rocspx-test PRIVATE .)
+target_link_libraries(rocspx-test PRIVATE rocspx_clients_common rocspx_warnings GTest::gtest_main
+                      ZLIB::ZLIB)
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
+                            ROCSPX_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
+# The tests are host code whose build takes longer than their run.
+target_compile_options(rocspx-test PRIVATE -O1 ${ROCSPX_HOST_CXX_OPTIONS})
+target_precompile_headers(rocspx-test PRIVATE <gtest/gtest.h> <complex>)
+
+# One ctest test for each group of suites, on each device that the build can play.
+function(rocspx_add_tests name filter)
+  set(command rocspx-test --gtest_brief=1 --gtest_filter=${filter})
+  if(NOT ROCSPX_PLATFORM STREQUAL "emulator")
+    add_test(NAME ${name} COMMAND ${command})
+    return()
+  endif()
+  add_test(NAME ${name}.32_lanes COMMAND ${command})
+  add_test(NAME ${name}.64_lanes_shuffled COMMAND ${command})
+  set_tests_properties(${name}.64_lanes_shuffled PROPERTIES ENVIRONMENT
+                       "ROCSPX_EMULATOR_LANES=64;ROCSPX_EMULATOR_ORDER=1")
+endfunction()
+
+rocspx_add_tests(products "Spmv*")
+rocspx_add_tests(others "-Spmv*")
+
+if(ROCSPX_PLATFORM STREQUAL "emulator")
+  target_sources(rocspx-test PRIVATE emulator/emulator_test.cpp)
+  target_link_libraries(rocspx-test PRIVATE rocspx_platform rocspx_emulator)
+endif()
+
+find_package(Python3 COMPONENTS Interpreter)
+if(BUILD_CLIENTS_BENCHMARKS AND Python3_FOUND)
+  add_test(NAME bench COMMAND Python3::Interpreter -B -m unittest
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/bench)
+  set_tests_properties(bench PROPERTIES ENVIRONMENT ROCSPX_BENCH=$<TARGET_FILE:rocspx-bench>)
+endif()
+
+if(ROCSPX_FUZZ)
+  add_executable(rocspx-fuzz-mtx fuzz/fuzz_mtx.c)
+  target_link_libraries(rocspx-fuzz-mtx PRIVATE roc::rocspx rocspx_warnings)
+  target_link_options(rocspx-fuzz-mtx PRIVATE -fsanitize=fuzzer)
+  file(GLOB seeds fuzz/seeds/*)
+  list(JOIN seeds "," seeds)
+  add_test(NAME fuzz COMMAND rocspx-fuzz-mtx -seed=1 -runs=150000 -max_len=400
+           -seed_inputs=${seeds})
+  # A sound header may ask for gigabytes of offsets; here that must fail as a small host would.
+  set_tests_properties(fuzz PROPERTIES ENVIRONMENT
+                       ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=8)
+endif()

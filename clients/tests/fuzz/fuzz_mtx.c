@@ -1,0 +1,58 @@
+/* libFuzzer target: any bytes either fail with a message or give a matrix that reads back alike. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <rocspx/rocspx.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void require(int condition) {
+  if (!condition)
+    abort();
+}
+
+/* A path to an unnamed file that lasts as long as the process. */
+static const char *scratch_path(void) {
+  static char path[32];
+  if (path[0] == '\0')
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(tmpfile()));
+  return path;
+}
+
+static void write_input(const uint8_t *data, size_t size) {
+  FILE *file = fopen(scratch_path(), "wb");
+  require(file != NULL && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+}
+
+static int same_array(const void *a, const void *b, rocspx_type type, int64_t count) {
+  return memcmp(a, b, (size_t)(count * rocspx_type_size(type))) == 0;
+}
+
+static void check_round_trip(const rocspx_matrix_desc *first, const rocspx_read_options *options) {
+  rocspx_matrix_desc second = {.struct_size = sizeof second};
+  require(rocspx_mtx_write(scratch_path(), first) == ROCSPX_OK);
+  require(rocspx_mtx_read(scratch_path(), options, &second) == ROCSPX_OK);
+  require(second.rows == first->rows && second.cols == first->cols && second.nnz == first->nnz);
+  require(same_array(first->offsets, second.offsets, first->offset_type, first->rows + 1));
+  require(same_array(first->columns, second.columns, first->index_type, first->nnz));
+  rocspx_mtx_release(&second);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  write_input(data, size);
+  const rocspx_type type = (rocspx_type)(size % (ROCSPX_C64 + 1));
+  rocspx_dense array;
+  if (rocspx_mtx_read_dense(scratch_path(), type, &array) == ROCSPX_OK)
+    rocspx_mtx_release_dense(&array);
+
+  const rocspx_read_options options = {.struct_size = sizeof options, .value_type = type};
+  rocspx_matrix_desc matrix = {.struct_size = sizeof matrix};
+  if (rocspx_mtx_read(scratch_path(), &options, &matrix) != ROCSPX_OK)
+    require(strncmp(rocspx_last_error(), "rocspx_mtx_read: ", strlen("rocspx_mtx_read: ")) == 0);
+  else if (matrix.rows < 10000)
+    check_round_trip(&matrix, &options);
+  rocspx_mtx_release(&matrix);
+  return 0;
+}

@@ -1,0 +1,177 @@
+// What a product computes, for every method and value type.
+#include <cmath>
+
+#include "support/files.hpp"
+#include "support/product.hpp"
+#include "support/shapes.hpp"
+
+namespace {
+
+using SpmvNumbers = ProductTest;
+
+constexpr wide_value not_a_number = {NAN, NAN};
+
+TEST_P(SpmvNumbers, MatchesTheReferenceOnEveryEdgeShape) {
+  const std::vector<matrix_types> pairings = all_index_types(type());
+  size_t turn = 0;
+  for (const Shape &shape : edge_shapes()) {
+    // Each pairing meets each shape, with the bases taking turns.
+    for (size_t pairing = 0; pairing < 3; pairing++) {
+      const matrix_types types = pairings[pairing + 3 * (turn++ % 2)];
+      SCOPED_TRACE(shape.name + ", " + describe(types));
+      Product product(context(), method(), HostMatrix(shape.pattern, types));
+      EXPECT_TRUE(product.is_right(scalar(-1.5, 0.25), scalar(0.75, -2),
+                                   pairing == 1 ? Scalars::on_device : Scalars::on_host));
+    }
+  }
+}
+
+TEST_P(SpmvNumbers, MatchesTheReferenceOnRandomPatterns) {
+  const std::vector<matrix_types> pairings = all_index_types(type());
+  for (uint64_t seed = 0; seed < 18; seed++) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const Pattern pattern = random_pattern(100 * type() + seed);
+    Product product(context(), method(), HostMatrix(pattern, pairings[seed % pairings.size()]));
+    EXPECT_TRUE(product.is_right(scalar(2, 1), scalar(static_cast<double>(seed % 2), 0)));
+  }
+}
+
+TEST_P(SpmvNumbers, MatchesTheReferenceOnRealMatrices) {
+  SKIP_WITHOUT_DATA("matrices");
+  for (const std::string &path : data_files("matrices")) {
+    SCOPED_TRACE(path);
+    Product product(context(), method(), HostMatrix::read(path).retyped(plain_types(type())));
+    EXPECT_TRUE(product.is_right(scalar(1, 0), scalar(0, 0)));
+  }
+}
+
+TEST_P(SpmvNumbers, GivesAKnownResultExactly) {
+  const HostMatrix matrix(2, 3, {{0, 2, 1}, {0, 0, 2}, {0, 2, 4}, {1, 1, -3}}, plain_types(type()));
+  Product product(context(), method(), matrix);
+  for (int row = 0; row < 3; row++)
+    product.x.set(row, {static_cast<long double>(row + 1), 0});
+  product.y.fill({10, 0});
+  product.enqueue(rocspx_real(2), rocspx_real(0.5));
+  const std::vector<char> y = product.y.download();
+  EXPECT_EQ(get_value(y.data(), type(), 0).real, 2 * (3 + 2 + 12) + 5);
+  EXPECT_EQ(get_value(y.data(), type(), 1).real, 2 * -6 + 5);
+}
+
+TEST_P(SpmvNumbers, ZeroBetaDoesNotReadY) {
+  for (const Shape &shape : edge_shapes()) {
+    SCOPED_TRACE(shape.name);
+    Product product = product_of(shape.pattern);
+    product.y.fill(not_a_number);
+    EXPECT_TRUE(product.is_right(scalar(1, 1), scalar(0, 0)));
+    EXPECT_TRUE(product.is_right(scalar(1, 1), scalar(-0.0, 0), Scalars::on_device));
+  }
+}
+
+TEST_P(SpmvNumbers, ZeroAlphaReadsNeitherANorX) {
+  for (const Shape &shape : edge_shapes()) {
+    SCOPED_TRACE(shape.name);
+    Product product = product_of(shape.pattern);
+    product.x.fill(not_a_number);
+    // Columns of -1, and values of NaN.
+    const int64_t nnz = product.host->nnz;
+    gpu_fill(context().stream(), product.arrays.columns.data(), 0xff, 4 * nnz);
+    gpu_fill(context().stream(), product.arrays.values.data(), 0xff,
+             rocspx_type_size(type()) * nnz);
+    EXPECT_TRUE(product.is_right(scalar(0, 0), scalar(3, -1)));
+    EXPECT_TRUE(product.is_right(scalar(0, 0), scalar(3, -1), Scalars::on_device));
+    product.y.fill(not_a_number);
+    EXPECT_TRUE(product.is_right(scalar(0, 0), scalar(0, 0), Scalars::on_device));
+  }
+}
+
+// Padding tends to point at the first column, the last, or the row's own.
+TEST_P(SpmvNumbers, InfAndNanReachOnlyTheRowsThatStoreTheirColumn) {
+  for (const Shape &shape : edge_shapes()) {
+    SCOPED_TRACE(shape.name);
+    Product product = product_of(shape.pattern);
+    const int64_t cols = shape.pattern.cols;
+    if (cols == 0)
+      continue;
+    product.x.set(0, not_a_number);
+    product.x.set(cols / 2, {INFINITY, 0});
+    product.x.set(cols - 1, {-INFINITY, 0});
+    EXPECT_TRUE(product.is_right(scalar(1, 0), scalar(0, 0)));
+  }
+}
+
+TEST_P(SpmvNumbers, AStoredZeroIsAnEntry) {
+  Product product(context(), method(),
+                  HostMatrix(2, 2, {{0, 0, 0}, {1, 1, 1}}, plain_types(type())));
+  product.x.set(0, {INFINITY, 0});
+  product.enqueue(rocspx_real(1), rocspx_real(0));
+  const std::vector<char> y = product.y.download();
+  EXPECT_TRUE(std::isnan(get_value(y.data(), type(), 0).real));
+  EXPECT_TRUE(std::isfinite(get_value(y.data(), type(), 1).real));
+}
+
+TEST_P(SpmvNumbers, NeedsNoAlignmentBeyondTheElement) {
+  Layout shifted;
+  shifted.shifted = true;
+  for (const Shape &shape : edge_shapes()) {
+    SCOPED_TRACE(shape.name);
+    EXPECT_TRUE(product_of(shape.pattern, shifted).is_right(scalar(1, 2), scalar(3, 4)));
+  }
+}
+
+TEST_P(SpmvNumbers, TakesAnyCountOfVectorsInEitherOrder) {
+  const Pattern pattern = rows_of_lengths({3, 0, 2500, 40, 7, 7, 1}, 300);
+  for (const int64_t vectors : {0, 1, 2, 3, 8, 9, 17})
+    for (const bool row_major : {false, true})
+      for (const int64_t padding : {0, 3}) {
+        SCOPED_TRACE(std::to_string(vectors) + (row_major ? " by rows + " : " by columns + ") +
+                     std::to_string(padding));
+        EXPECT_TRUE(product_of(pattern, {vectors, row_major, padding})
+                        .is_right(scalar(-1, 2), scalar(0.5, 1)));
+      }
+}
+
+TEST_P(SpmvNumbers, AReproduciblePlanRepeatsBitForBit) {
+  const Pattern pattern = pattern_of(HostMatrix::generated("circuit:20000"));
+  Product product = product_of(pattern);
+  if (product.info().reproducible == 0) {
+    ASSERT_FALSE(method().reproducible);
+    GTEST_SKIP() << "this plan does not promise it";
+  }
+  product.enqueue(scalar(1, 1), scalar(1, -1));
+  const std::vector<char> first = product.y.download();
+  Layout shifted;
+  shifted.shifted = true;
+  Product other = product_of(pattern, shifted);
+  for (int run = 0; run < 3; run++) {
+    other.enqueue(scalar(1, 1), scalar(1, -1));
+    EXPECT_EQ(other.y.download(), first);
+  }
+}
+
+TEST_P(SpmvNumbers, SeesNewValues) {
+  Product product = product_of(pattern_of(HostMatrix::generated("mesh:8")));
+  EXPECT_TRUE(product.is_right(scalar(1, 0), scalar(0, 0)));
+  fill_random(const_cast<void *>(product.host->values), type(), product.host->nnz, 99);
+  product.arrays.values.upload(product.host->values);
+  EXPECT_TRUE(product.is_right(scalar(1, 0), scalar(0, 0)));
+}
+
+INSTANTIATE_TEST_SUITE_P(, SpmvNumbers, ProductTest::all(), ProductTest::name);
+
+// The tests above are only as good as this check.
+TEST(Reference, NoticesASmallErrorAndANan) {
+  const HostMatrix matrix(1, 2, {{0, 0, 1}, {0, 1, 1}});
+  const double x[] = {1, 2};
+  const auto vector = [](int64_t length, const double *data) {
+    return rocspx_vector(ROCSPX_F64, length, data);
+  };
+  expected_product expected =
+      reference_product(&matrix.desc(), rocspx_real(1), vector(2, x), rocspx_real(0), vector(1, x));
+  for (const double right : {3.0, std::nextafter(3.0, 4.0)})
+    EXPECT_FALSE(find_mismatch(&expected, vector(1, &right)).found);
+  for (const double wrong : {3 + 1e-14, double{NAN}, double{INFINITY}})
+    EXPECT_TRUE(find_mismatch(&expected, vector(1, &wrong)).found);
+  expected_product_release(&expected);
+}
+
+} // namespace

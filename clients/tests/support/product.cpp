@@ -1,0 +1,129 @@
+#include "support/product.hpp"
+
+#include <cstring>
+
+const std::vector<Method> &methods() {
+  static const std::vector<Method> table = {
+      {"csr"},
+      {"csr_reproducible", ROCSPX_FORWARD, ROCSPX_IN_PLACE, true},
+  };
+  return table;
+}
+
+namespace {
+
+rocspx_dense shape_of(rocspx_type type, int64_t length, const Layout &layout) {
+  if (layout.row_major)
+    return rocspx_strided(type, length, layout.vectors, layout.vectors + layout.padding, 1,
+                          nullptr);
+  return rocspx_strided(type, length, layout.vectors, 1, length + layout.padding, nullptr);
+}
+
+int64_t position_of(const rocspx_dense &view, int64_t row, int64_t vector) {
+  return row * view.row_stride + vector * view.col_stride;
+}
+
+int64_t span_of(const rocspx_dense &view) {
+  return view.rows * view.cols == 0 ? 0 : position_of(view, view.rows - 1, view.cols - 1) + 1;
+}
+
+// Whether the bytes that are no element's are the same in both.
+bool same_gaps(const rocspx_dense &view, const std::vector<char> &before, std::vector<char> after) {
+  const int64_t size = rocspx_type_size(view.type);
+  for (int64_t row = 0; row < view.rows; row++)
+    for (int64_t vector = 0; vector < view.cols; vector++) {
+      const int64_t byte = position_of(view, row, vector) * size;
+      std::memcpy(&after[byte], &before[byte], size);
+    }
+  return before == after;
+}
+
+} // namespace
+
+Vectors::Vectors(TestContext &context, rocspx_type type, int64_t length, const Layout &layout,
+                 uint64_t seed)
+    : shape_(shape_of(type, length, layout)), bytes_(span_of(shape_) * rocspx_type_size(type)),
+      device_array_(context, nullptr, static_cast<int64_t>(bytes_.size()),
+                    layout.shifted ? rocspx_type_size(type) : 0) {
+  fill_random(bytes_.data(), type, span_of(shape_), seed);
+}
+
+void Vectors::set(int64_t row, wide_value value, int64_t vector) {
+  set_value(bytes_.data(), shape_.type, position_of(shape_, row, vector), value);
+}
+
+void Vectors::fill(wide_value value) {
+  for (int64_t position = 0; position < span_of(shape_); position++)
+    set_value(bytes_.data(), shape_.type, position, value);
+}
+
+rocspx_dense Vectors::view_of(const void *data) const {
+  rocspx_dense view = shape_;
+  view.data = const_cast<void *>(data);
+  return view;
+}
+
+DeviceScalar::DeviceScalar(TestContext &context, rocspx_type type, rocspx_scalar value)
+    : type_(type), array_(context, nullptr, rocspx_type_size(type)) {
+  set(value);
+}
+
+void DeviceScalar::set(rocspx_scalar value) const {
+  double bytes[2];
+  set_value(bytes, type_, 0, {value.real, value.imag});
+  array_.upload(bytes);
+}
+
+Product::Product(TestContext &owner, const Method &chosen, const HostMatrix &source,
+                 const Layout &layout)
+    : context(owner), method(chosen), host(source), arrays(owner, source, layout.shifted),
+      matrix(arrays.wrap(owner)), x(owner, source->value_type, source->cols, layout, 2),
+      y(owner, source->value_type, source->rows, layout, 3) {
+  must(create_plan());
+}
+
+rocspx_status Product::create_plan() {
+  auto options = sized<rocspx_plan_options>();
+  options.kind = method.kind;
+  options.reproducible = method.reproducible ? 1 : 0;
+  rocspx_plan *created = nullptr;
+  const rocspx_status status =
+      rocspx_plan_create(matrix.get(), method.operation, &options, &created);
+  plan.reset(created);
+  return status;
+}
+
+rocspx_plan_info Product::info() const {
+  auto known = sized<rocspx_plan_info>();
+  must(rocspx_plan_describe(plan.get(), &known));
+  return known;
+}
+
+void Product::enqueue(rocspx_scalar alpha, rocspx_scalar beta) {
+  x.upload();
+  y.upload();
+  must(rocspx_spmv(plan.get(), alpha, x.device(), beta, y.device()));
+}
+
+testing::AssertionResult Product::matches(rocspx_scalar alpha, rocspx_scalar beta) const {
+  const std::vector<char> result = y.download();
+  expected_product expected = reference_product(&host.desc(), alpha, x.host(), beta, y.host());
+  const mismatch wrong = find_mismatch(&expected, y.view_of(result.data()));
+  expected_product_release(&expected);
+  if (wrong.found)
+    return testing::AssertionFailure() << wrong.text;
+  if (!same_gaps(y.host(), y.bytes(), result))
+    return testing::AssertionFailure() << "the memory between y's elements has changed";
+  return testing::AssertionSuccess();
+}
+
+testing::AssertionResult Product::is_right(rocspx_scalar alpha, rocspx_scalar beta, Scalars place) {
+  if (place == Scalars::on_host) {
+    enqueue(alpha, beta);
+  } else {
+    const DeviceScalar device_alpha(context, y.host().type, alpha);
+    const DeviceScalar device_beta(context, y.host().type, beta);
+    enqueue(device_alpha.get(), device_beta.get());
+  }
+  return matches(alpha, beta) << " (" << info().algorithm << ")";
+}
