@@ -1,6 +1,7 @@
 #include "common/host_matrix.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "common/fatal.h"
 #include "common/parallel.h"
@@ -62,6 +63,46 @@ rocspx_matrix_desc host_matrix_tile(const rocspx_matrix_desc *source, int64_t co
   for (int64_t entry = 0; entry < tiled.nnz; entry++)
     set_value((void *)tiled.values, types.value, entry, entry_value(source, entry));
   return tiled;
+}
+
+/* Moves the entries whose columns are first up to end. next holds each new row's first free place.
+ */
+static void transpose_columns(const rocspx_matrix_desc *source, bool conjugate, int64_t first,
+                              int64_t end, int64_t *next, const rocspx_matrix_desc *result) {
+  for (int64_t row = 0; row < source->rows; row++)
+    for (int64_t entry = row_begin(source, row), last = row_end(source, row); entry < last;
+         entry++) {
+      const int64_t column = entry_column(source, entry);
+      if (column < first || column >= end)
+        continue;
+      const int64_t place = next[column]++;
+      set_index((void *)result->columns, result->index_type, place, row + result->base);
+      if (source->values == NULL)
+        continue;
+      wide_value value = entry_value(source, entry);
+      value.imag = conjugate ? -value.imag : value.imag;
+      set_value((void *)result->values, result->value_type, place, value);
+    }
+}
+
+rocspx_matrix_desc host_matrix_transpose(const rocspx_matrix_desc *source, bool conjugate) {
+  const rocspx_matrix_desc result =
+      host_matrix_allocate(source->cols, source->rows, source->nnz, types_of(source));
+  int64_t *next = allocate(result.rows + 1, sizeof *next);
+  for (int64_t entry = 0; entry < source->nnz; entry++)
+    next[entry_column(source, entry) + 1]++;
+  for (int64_t row = 0; row <= result.rows; row++) {
+    next[row] += row > 0 ? next[row - 1] : 0;
+    set_index((void *)result.offsets, result.offset_type, row, next[row] + result.base);
+  }
+  /* Each band reads every entry, but the scattered writes are what costs. */
+  const int64_t bands = source->nnz > 1000000 ? 16 : 1;
+  PARALLEL_FOR(source->nnz)
+  for (int64_t band = 0; band < bands; band++)
+    transpose_columns(source, conjugate, band * result.rows / bands,
+                      (band + 1) * result.rows / bands, next, &result);
+  free(next);
+  return result;
 }
 
 int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr) {

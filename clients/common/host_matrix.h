@@ -30,6 +30,12 @@ typedef struct matrix_types {
   int base;
 } matrix_types;
 
+static inline matrix_types types_of(const rocspx_matrix_desc *desc) {
+  const matrix_types types = {desc->value_type, desc->offset_type, desc->index_type,
+                              (int)desc->base};
+  return types;
+}
+
 /* A zeroed matrix. With ROCSPX_NO_TYPE it has no values. */
 rocspx_matrix_desc host_matrix_allocate(int64_t rows, int64_t cols, int64_t nnz,
                                         matrix_types types);
@@ -38,6 +44,9 @@ rocspx_matrix_desc host_matrix_allocate(int64_t rows, int64_t cols, int64_t nnz,
  * keeps them; otherwise the values are random. */
 rocspx_matrix_desc host_matrix_tile(const rocspx_matrix_desc *source, int64_t copies,
                                     matrix_types types);
+
+/* Its rows are sorted, and repeats keep their order. */
+rocspx_matrix_desc host_matrix_transpose(const rocspx_matrix_desc *source, bool conjugate);
 
 int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr);
 

@@ -65,9 +65,7 @@ HostMatrix HostMatrix::read(const std::string &path, rocspx_type value_type) {
 
 HostMatrix HostMatrix::download(TestContext &context, const rocspx_matrix *csr) {
   const rocspx_matrix_desc from = describe(csr);
-  HostMatrix host(host_matrix_allocate(
-      from.rows, from.cols, from.nnz,
-      {from.value_type, from.offset_type, from.index_type, static_cast<int>(from.base)}));
+  HostMatrix host(host_matrix_allocate(from.rows, from.cols, from.nnz, types_of(&from)));
   const auto copy = [&](const void *destination, const void *source, int64_t bytes) {
     if (source != nullptr)
       must(rocspx_copy(context.get(), const_cast<void *>(destination), source, bytes));
@@ -92,6 +90,10 @@ std::vector<Entry> HostMatrix::entries() const {
 
 HostMatrix HostMatrix::retyped(matrix_types types) const {
   return HostMatrix(host_matrix_tile(&desc(), 1, types));
+}
+
+HostMatrix HostMatrix::transposed(bool conjugate) const {
+  return HostMatrix(host_matrix_transpose(&desc(), conjugate));
 }
 
 Matrix HostMatrix::upload(TestContext &context) const {

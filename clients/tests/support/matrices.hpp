@@ -47,6 +47,7 @@ public:
   const rocspx_matrix_desc *operator->() const { return desc_.get(); }
   std::vector<Entry> entries() const;
   HostMatrix retyped(matrix_types types) const;
+  HostMatrix transposed(bool conjugate = false) const;
   Matrix upload(TestContext &context) const;
 
 private:

@@ -59,7 +59,7 @@ private:
 
 class Product {
 public:
-  Product(TestContext &context, const Method &method, const HostMatrix &matrix,
+  Product(TestContext &owner, const Method &chosen, const HostMatrix &source,
           const Layout &layout = {});
 
   // Uploads x and y, and enqueues the product.

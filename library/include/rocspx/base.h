@@ -41,7 +41,9 @@ typedef enum rocspx_type ROCSPX_ENUM_BASE {
   ROCSPX_C32 = 3,     /* two floats */
   ROCSPX_C64 = 4,     /* two doubles */
   ROCSPX_I32 = 5,     /* int32_t */
-  ROCSPX_I64 = 6      /* int64_t */
+  ROCSPX_I64 = 6,     /* int64_t */
+  ROCSPX_U32 = 7,     /* uint32_t */
+  ROCSPX_BOOL = 8     /* one byte, 0 or 1 */
 } rocspx_type;
 
 /* The ROCSPX_VERSION of the library that is loaded. */

@@ -11,6 +11,12 @@ typedef enum rocspx_format ROCSPX_ENUM_BASE {
   ROCSPX_CSR = 0
 } rocspx_format;
 
+typedef enum rocspx_operation ROCSPX_ENUM_BASE {
+  ROCSPX_FORWARD = 0,   /* op(A) = A */
+  ROCSPX_TRANSPOSE = 1, /* op(A)(i, j) = A(j, i) */
+  ROCSPX_ADJOINT = 2    /* op(A)(i, j) = conj(A(j, i)); the transpose, for real data */
+} rocspx_operation;
+
 /* A matrix's shape and arrays.
  *
  * Columns may be unsorted and may repeat; repeats add. A stored zero is an entry. An array need
@@ -18,7 +24,7 @@ typedef enum rocspx_format ROCSPX_ENUM_BASE {
 typedef struct rocspx_matrix_desc {
   size_t struct_size;
   rocspx_format format;
-  rocspx_type value_type;  /* F32, F64, C32 or C64 */
+  rocspx_type value_type;  /* ROCSPX_NO_TYPE for a pattern; products need F32, F64, C32 or C64 */
   rocspx_type offset_type; /* I32 or I64; by default index_type */
   rocspx_type index_type;  /* I32 (the default) or I64, and no wider than offset_type */
   int64_t base;            /* 0 or 1: where offsets and indices start counting */

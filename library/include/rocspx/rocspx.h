@@ -12,6 +12,7 @@
 
 #include <rocspx/base.h>
 #include <rocspx/context.h>
+#include <rocspx/convert.h>
 #include <rocspx/dense.h>
 #include <rocspx/io.h>
 #include <rocspx/matrix.h>

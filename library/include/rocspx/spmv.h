@@ -7,12 +7,6 @@
 
 typedef struct rocspx_plan rocspx_plan;
 
-typedef enum rocspx_operation ROCSPX_ENUM_BASE {
-  ROCSPX_FORWARD = 0,   /* op(A) = A */
-  ROCSPX_TRANSPOSE = 1, /* op(A)(i, j) = A(j, i) */
-  ROCSPX_ADJOINT = 2    /* op(A)(i, j) = conj(A(j, i)); the transpose, for real data */
-} rocspx_operation;
-
 typedef enum rocspx_plan_kind ROCSPX_ENUM_BASE {
   /* Each product reads the matrix's own arrays, so new values count at once. */
   ROCSPX_IN_PLACE = 0

@@ -6,10 +6,11 @@
 
 matrix_arrays list_arrays(rocspx_matrix_desc *desc) {
   const int64_t offset_count = desc->nnz == 0 && desc->offsets == NULL ? 0 : desc->rows + 1;
+  const int64_t value_count = desc->value_type == ROCSPX_NO_TYPE ? 0 : desc->nnz;
   return (matrix_arrays){3,
                          {{"offsets", &desc->offsets, desc->offset_type, offset_count},
                           {"columns", &desc->columns, desc->index_type, desc->nnz},
-                          {"values", &desc->values, desc->value_type, desc->nnz}}};
+                          {"values", &desc->values, desc->value_type, value_count}}};
 }
 
 rocspx_status check_index_types(const rocspx_matrix_desc *desc) {
@@ -61,9 +62,10 @@ rocspx_status read_description(const rocspx_matrix_desc *given, const char *name
 
   REQUIRE_ARGUMENT(desc->format == ROCSPX_CSR, "format is %d, which is not a format",
                    (int)desc->format);
-  REQUIRE_ARGUMENT(type_is_floating(desc->value_type),
-                   "value_type is %s; use ROCSPX_F32, F64, C32 or C64",
-                   type_name(desc->value_type).text);
+  REQUIRE_ARGUMENT(desc->value_type == ROCSPX_NO_TYPE || rocspx_type_size(desc->value_type) > 0,
+                   "value_type is %s", type_name(desc->value_type).text);
+  REQUIRE_ARGUMENT(desc->value_type != ROCSPX_NO_TYPE || desc->values == NULL,
+                   "values is set, but value_type is not");
   TRY(check_index_types(desc));
   TRY(check_shape(desc));
 

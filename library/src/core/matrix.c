@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/dense.h"
+#include "core/types.h"
 #include "core/versioned.h"
 
 rocspx_status matrix_create(rocspx_context *context, const rocspx_matrix_desc *desc,
@@ -18,7 +19,9 @@ rocspx_status matrix_create(rocspx_context *context, const rocspx_matrix_desc *d
 }
 
 rocspx_status matrix_allocate_arrays(rocspx_matrix *matrix) {
-  const matrix_arrays arrays = list_arrays(&matrix->desc);
+  matrix_arrays arrays = list_arrays(&matrix->desc);
+  if (matrix->desc.format == ROCSPX_CSR)
+    arrays.array[0].count = matrix->desc.rows + 1;
   const matrix_array *end = arrays.array + arrays.count;
   double bytes = 0;
   for (const matrix_array *array = arrays.array; array < end; array++)
@@ -50,6 +53,19 @@ void matrix_release(rocspx_matrix *matrix) {
   free(matrix);
 }
 
+rocspx_status require_csr(const rocspx_matrix *matrix, const char *name) {
+  REQUIRE(matrix->desc.format == ROCSPX_CSR, ROCSPX_NOT_SUPPORTED,
+          "%s is not CSR; rocspx_matrix_convert can make it so", name);
+  return ROCSPX_OK;
+}
+
+rocspx_status require_floating_values(const rocspx_matrix *matrix, const char *name) {
+  REQUIRE_ARGUMENT(type_is_floating(matrix->desc.value_type),
+                   "%s has values of %s; this call needs ROCSPX_F32, F64, C32 or C64", name,
+                   type_name(matrix->desc.value_type).text);
+  return ROCSPX_OK;
+}
+
 /* A kernel that met a host pointer would end all GPU work in the process, so catch it here. */
 static rocspx_status check_device_array(const rocspx_context *context, const matrix_array *array) {
   TRY(check_array(*array->data, array->type, array->count, array->name));
@@ -76,6 +92,8 @@ rocspx_status rocspx_matrix_wrap(rocspx_context *context, const rocspx_matrix_de
 
 static rocspx_status upload_arrays(rocspx_matrix *matrix, rocspx_matrix_desc *source) {
   TRY(matrix_allocate_arrays(matrix));
+  if (source->format == ROCSPX_CSR && source->offsets == NULL)
+    matrix->desc.offsets = NULL;
   const matrix_arrays from = list_arrays(source);
   const matrix_arrays to = list_arrays(&matrix->desc);
   for (int array = 0; array < from.count; array++)

@@ -14,7 +14,8 @@ struct rocspx_matrix {
 rocspx_status matrix_create(rocspx_context *context, const rocspx_matrix_desc *desc,
                             rocspx_matrix **matrix);
 
-/* Gives the matrix arrays of its own, of the sizes that its description calls for. */
+/* Gives the matrix arrays of its own, of the sizes that its description calls for. CSR gets its
+ * offsets even if it has no entries. */
 rocspx_status matrix_allocate_arrays(rocspx_matrix *matrix);
 
 /* Ends a call that makes a matrix: hands it to the caller if all went well, else releases it. */
@@ -22,6 +23,10 @@ rocspx_status matrix_hand_over(rocspx_status status, rocspx_matrix *made, rocspx
 
 rocspx_matrix *matrix_retain(rocspx_matrix *matrix);
 void matrix_release(rocspx_matrix *matrix);
+
+/* For calls that take only some matrices. The name is the argument's. */
+rocspx_status require_csr(const rocspx_matrix *matrix, const char *name);
+rocspx_status require_floating_values(const rocspx_matrix *matrix, const char *name);
 
 /* What validation learns on its way. */
 typedef struct pattern_summary {

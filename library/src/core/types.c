@@ -9,7 +9,8 @@ static const struct {
     [ROCSPX_NO_TYPE] = {"ROCSPX_NO_TYPE", 0}, [ROCSPX_F32] = {"ROCSPX_F32", 4},
     [ROCSPX_F64] = {"ROCSPX_F64", 8},         [ROCSPX_C32] = {"ROCSPX_C32", 8},
     [ROCSPX_C64] = {"ROCSPX_C64", 16},        [ROCSPX_I32] = {"ROCSPX_I32", 4},
-    [ROCSPX_I64] = {"ROCSPX_I64", 8},
+    [ROCSPX_I64] = {"ROCSPX_I64", 8},         [ROCSPX_U32] = {"ROCSPX_U32", 4},
+    [ROCSPX_BOOL] = {"ROCSPX_BOOL", 1},
 };
 
 static bool is_known(rocspx_type type) {

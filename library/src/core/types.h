@@ -52,6 +52,11 @@ static inline void *element_address(const void *array, rocspx_type type, int64_t
   return (char *)array + position * rocspx_type_size(type);
 }
 
+/* The bits that tell apart the numbers below limit. */
+static inline int bits_for(int64_t limit) {
+  return limit <= 1 ? 0 : 64 - __builtin_clzll((unsigned long long)limit - 1);
+}
+
 static inline int64_t min_int64(int64_t a, int64_t b) {
   return a < b ? a : b;
 }

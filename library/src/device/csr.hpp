@@ -22,6 +22,11 @@ struct CsrPattern {
   __device__ Offset row_begin(int64_t row) const { return offsets[row] - base; }
   __device__ Offset row_end(int64_t row) const { return offsets[row + 1] - base; }
   __device__ Index column(int64_t entry) const { return columns[entry] - base; }
+
+  // By a binary search.
+  __device__ Index row_of(int64_t entry) const {
+    return first_where(static_cast<Index>(rows), [&](Index row) { return row_end(row) > entry; });
+  }
 };
 
 template <typename ValueType, typename Pattern>
@@ -30,6 +35,12 @@ struct Csr : Pattern {
 
   const Value *values;
 };
+
+// For the arrays of a matrix that a kernel is making.
+template <typename Element>
+__device__ inline Element *writable(const Element *array) {
+  return const_cast<Element *>(array);
+}
 
 // Calls function(CsrPattern).
 template <typename Function>

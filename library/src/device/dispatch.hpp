@@ -26,6 +26,28 @@ device_error with_value_type(rocspx_type type, Function function) {
   }
 }
 
+// The value types, and the integers that only graphs and copies have.
+template <typename Function>
+device_error with_any_type(rocspx_type type, Function function) {
+  switch (type) {
+  case ROCSPX_I32:
+    return function(TypeTag<int32_t>{});
+  case ROCSPX_I64:
+    return function(TypeTag<int64_t>{});
+  case ROCSPX_U32:
+    return function(TypeTag<uint32_t>{});
+  case ROCSPX_BOOL:
+    return function(TypeTag<uint8_t>{});
+  default:
+    return with_value_type(type, function);
+  }
+}
+
+template <typename Function>
+device_error with_index_type(rocspx_type type, Function function) {
+  return type == ROCSPX_I32 ? function(TypeTag<int32_t>{}) : function(TypeTag<int64_t>{});
+}
+
 template <typename Function>
 device_error with_index_pairing(rocspx_type offset_type, rocspx_type index_type,
                                 Function function) {

@@ -46,6 +46,13 @@ __device__ inline bool is_zero(Value value) {
   return value == Value{};
 }
 
+template <typename Value>
+__device__ inline Value conjugate_if(bool conjugate, Value value) {
+  if constexpr (is_complex<Value>)
+    value.imag = conjugate ? -value.imag : value.imag;
+  return value;
+}
+
 // A rocspx_scalar as a kernel's argument.
 template <typename Value>
 class Scalar {

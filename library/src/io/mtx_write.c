@@ -15,14 +15,27 @@
 static const char *field_name(rocspx_type type) {
   if (type_is_complex(type))
     return "complex";
+  if (type == ROCSPX_NO_TYPE)
+    return "pattern";
   return type_is_floating(type) ? "real" : "integer";
+}
+
+static int64_t load_integer(const void *values, rocspx_type type, int64_t position) {
+  if (type == ROCSPX_BOOL)
+    return ((const uint8_t *)values)[position];
+  return type == ROCSPX_U32 ? ((const uint32_t *)values)[position]
+                            : load_index(values, type, position);
 }
 
 /* Ends the line. A float gets a double's digits: the nine that bring it back as a float would be
  * another number to a program that reads doubles. */
 static void write_value(gzFile file, const void *values, rocspx_type type, int64_t position) {
+  if (type == ROCSPX_NO_TYPE) {
+    gzputc(file, '\n');
+    return;
+  }
   if (!type_is_floating(type)) {
-    gzprintf(file, "%" PRId64 "\n", load_index(values, type, position));
+    gzprintf(file, "%" PRId64 "\n", load_integer(values, type, position));
     return;
   }
   const int parts = type_is_complex(type) ? 2 : 1;

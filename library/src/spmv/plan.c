@@ -46,6 +46,7 @@ rocspx_status rocspx_plan_create(rocspx_matrix *matrix, rocspx_operation operati
   API_CALL();
   REQUIRE_POINTER(matrix);
   REQUIRE_POINTER(plan);
+  TRY(require_floating_values(matrix, "matrix"));
   rocspx_plan_options settings;
   TRY(read_request(operation, options, &settings));
   TRY(context_enter(matrix->context));

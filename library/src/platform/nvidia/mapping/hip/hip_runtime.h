@@ -50,3 +50,7 @@ using hipStream_t = cudaStream_t;
 #define hipStreamEndCapture cudaStreamEndCapture
 #define hipStreamSynchronize cudaStreamSynchronize
 #define hipStreamWaitEvent cudaStreamWaitEvent
+
+inline hipError_t hipCUDAErrorTohipError(cudaError_t error) {
+  return error;
+}

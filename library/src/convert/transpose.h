@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/matrix.h"
+
+/* The transpose of valid CSR, in arrays of its own, with the same types and base. Its rows are
+ * sorted, and repeats stay apart in their old order. A matrix with no values gives one with none.
+ * Only enqueues, but for freeing its scratch. */
+rocspx_status transpose_csr(rocspx_context *context, const rocspx_matrix_desc *source,
+                            bool conjugate, rocspx_matrix **result);
