@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Checks format, lint and layers. With file names, clang-tidy looks at those alone.
+source "$(dirname "$0")/common.sh"
+cd "$root"
+
+install_platform emulator libgtest-dev clang clang-format clang-tidy libclang-rt-dev shellcheck python3-venv
+if [[ ! -x build/tools/bin/mypy ]]; then
+  say "installing ruff and mypy into build/tools"
+  python3 -m venv build/tools
+  build/tools/bin/pip install -q ruff==0.14.10 mypy==1.19.1
+fi
+
+list() { git ls-files --cached --others --exclude-standard "$@"; }
+
+list '*.c' '*.h' '*.cpp' '*.hpp' '*.hip' | xargs clang-format --dry-run --Werror
+list '*.sh' .ci/run | xargs shellcheck --external-sources --source-path=SCRIPTDIR
+build/tools/bin/ruff format --quiet --diff
+build/tools/bin/ruff check --quiet
+list '*.py' ':!clients/tests' | xargs build/tools/bin/mypy --strict --no-error-summary
+python3 scripts/check_layers.py
+
+# Kernels are checked as the emulator builds them, since there they are plain C++. Files that only
+# a vendor's compiler can read are left to its warnings.
+configure emulator -B build/lint -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
+  -DROCSPX_FUZZ=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+if (($# > 0)); then
+  printf '%s\n' "$@"
+else
+  sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/lint/compile_commands.json
+fi | xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy -p build/lint --quiet 2>&1 |
+  sed '/warnings\? generated/d'
+say "lint passed"
