@@ -50,5 +50,5 @@ if(ROCSPX_FUZZ)
            -seed_inputs=${seeds})
   # A sound header may ask for gigabytes of offsets; here that must fail as a small host would.
   set_tests_properties(fuzz PROPERTIES ENVIRONMENT
-                       ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=8)
+                       ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=24)
 endif()

@@ -117,8 +117,9 @@ TEST_F(MatrixTest, NoEntriesNeedNoArrays) {
   for (const auto make : {rocspx_matrix_wrap, rocspx_matrix_upload})
     for (const Method &method : methods()) {
       Product product(context(), method, HostMatrix(3, 3, {}));
-      Desc desc = product.host.desc();
-      desc.offsets = desc.columns = desc.values = nullptr;
+      Desc desc = product.stored.desc();
+      desc.offsets = desc.columns = desc.diagonals = desc.values = nullptr;
+      desc.width = 0;
       rocspx_matrix *matrix = nullptr;
       ASSERT_OK(make(context().get(), &desc, &matrix));
       product.matrix.reset(matrix);

@@ -78,12 +78,12 @@ TEST_P(SpmvArguments, AHostScalarMustFitTheVectorsType) {
   Product product = small_product();
   Arguments call = sound_arguments(product);
   call.alpha = rocspx_complex(1, 1);
-  if (is_complex_type(type()))
+  if (is_complex_type(vector_type()))
     EXPECT_OK(call.run());
   else
     EXPECT_INVALID(call.run(), "alpha has an imaginary part");
   call.alpha = rocspx_real(1e300);
-  if (is_single_type(type()))
+  if (is_single_type(vector_type()))
     EXPECT_INVALID(call.run(), "alpha is beyond the range");
   else
     EXPECT_OK(call.run());
@@ -98,11 +98,12 @@ TEST_P(SpmvArguments, StridesPastAnyMemoryAreRefused) {
 
 TEST_P(SpmvArguments, DisjointColumnsOfOneArrayDoNotOverlap) {
   Product product = product_of(rows_of_lengths({1, 2, 3, 4}, 4));
-  const Vectors both(context(), type(), 4, {2, true}, 5);
+  const Vectors both(context(), vector_type(), 4, {2, true}, 5);
   both.upload();
   const char *first = static_cast<const char *>(both.device().data);
   const auto column = [&](int index) {
-    return rocspx_strided(type(), 4, 1, 2, 1, first + index * rocspx_type_size(type()));
+    return rocspx_strided(vector_type(), 4, 1, 2, 1,
+                          first + index * rocspx_type_size(vector_type()));
   };
   const rocspx_scalar one = rocspx_real(1);
   EXPECT_OK(rocspx_spmv(product.plan.get(), one, column(0), one, column(1)));
@@ -126,7 +127,16 @@ TEST_F(PlanArguments, EachSpoiledArgumentIsNamed) {
   auto options = sized<rocspx_plan_options>();
   options.kind = static_cast<rocspx_plan_kind>(9);
   EXPECT_INVALID(rocspx_plan_create(matrix.get(), ROCSPX_FORWARD, &options, &plan), "kind is 9");
+  options.kind = ROCSPX_IN_PLACE;
+  options.vectors = -1;
+  EXPECT_INVALID(rocspx_plan_create(matrix.get(), ROCSPX_FORWARD, &options, &plan),
+                 "vectors is -1");
+  options.vectors = 0;
+  options.vector_type = ROCSPX_C32;
+  EXPECT_INVALID(rocspx_plan_create(matrix.get(), ROCSPX_FORWARD, &options, &plan),
+                 "vector_type is ROCSPX_C32, which does not suit values of ROCSPX_F64");
   EXPECT_EQ(plan, nullptr);
+  EXPECT_INVALID(rocspx_plan_refresh(nullptr), "plan is null");
   auto info = sized<rocspx_plan_info>();
   EXPECT_INVALID(rocspx_plan_describe(nullptr, &info), "plan is null");
   rocspx_plan_destroy(nullptr);
@@ -142,7 +152,7 @@ TEST_F(PlanArguments, PlanningRefusesABadPattern) {
 TEST_F(PlanArguments, YMayNotOverlapTheMatrix) {
   Product product(context(), methods()[0], HostMatrix::generated("stencil5:3"));
   EXPECT_INVALID(rocspx_spmv(product.plan.get(), rocspx_real(1), product.x.device(), rocspx_real(0),
-                             product.y.view_of(product.arrays.values.data())),
+                             product.y.view_of(product.stored.desc().values)),
                  "overlaps values");
 }
 

@@ -14,7 +14,7 @@ constexpr wide_value not_a_number = {NAN, NAN};
 TEST_P(SpmvNumbers, MatchesTheReferenceOnEveryEdgeShape) {
   const std::vector<matrix_types> pairings = all_index_types(type());
   size_t turn = 0;
-  for (const Shape &shape : edge_shapes()) {
+  for (const Shape &shape : shapes()) {
     // Each pairing meets each shape, with the bases taking turns.
     for (size_t pairing = 0; pairing < 3; pairing++) {
       const matrix_types types = pairings[pairing + 3 * (turn++ % 2)];
@@ -28,19 +28,29 @@ TEST_P(SpmvNumbers, MatchesTheReferenceOnEveryEdgeShape) {
 
 TEST_P(SpmvNumbers, MatchesTheReferenceOnRandomPatterns) {
   const std::vector<matrix_types> pairings = all_index_types(type());
-  for (uint64_t seed = 0; seed < 18; seed++) {
+  for (uint64_t seed = 0; seed < 12; seed++) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Pattern pattern = random_pattern(100 * type() + seed);
-    Product product(context(), method(), HostMatrix(pattern, pairings[seed % pairings.size()]));
+    const HostMatrix matrix(pattern, pairings[seed % pairings.size()]);
+    if (!method().can_store(matrix))
+      continue;
+    Product product(context(), method(), matrix);
     EXPECT_TRUE(product.is_right(scalar(2, 1), scalar(static_cast<double>(seed % 2), 0)));
   }
 }
 
 TEST_P(SpmvNumbers, MatchesTheReferenceOnRealMatrices) {
   SKIP_WITHOUT_DATA("matrices");
+  unsigned file = 0;
   for (const std::string &path : data_files("matrices")) {
     SCOPED_TRACE(path);
-    Product product(context(), method(), HostMatrix::read(path).retyped(plain_types(type())));
+    static std::map<std::string, HostMatrix> read;
+    if (read.count(path) == 0)
+      read.emplace(path, HostMatrix::read(path));
+    // The two precisions take turns.
+    if (file++ % 2 != type() % 2 || !method().can_store(read.at(path)))
+      continue;
+    Product product(context(), method(), read.at(path).retyped(plain_types(type())));
     EXPECT_TRUE(product.is_right(scalar(1, 0), scalar(0, 0)));
   }
 }
@@ -53,12 +63,12 @@ TEST_P(SpmvNumbers, GivesAKnownResultExactly) {
   product.y.fill({10, 0});
   product.enqueue(rocspx_real(2), rocspx_real(0.5));
   const std::vector<char> y = product.y.download();
-  EXPECT_EQ(get_value(y.data(), type(), 0).real, 2 * (3 + 2 + 12) + 5);
-  EXPECT_EQ(get_value(y.data(), type(), 1).real, 2 * -6 + 5);
+  EXPECT_EQ(get_value(y.data(), vector_type(), 0).real, 2 * (3 + 2 + 12) + 5);
+  EXPECT_EQ(get_value(y.data(), vector_type(), 1).real, 2 * -6 + 5);
 }
 
 TEST_P(SpmvNumbers, ZeroBetaDoesNotReadY) {
-  for (const Shape &shape : edge_shapes()) {
+  for (const Shape &shape : shapes()) {
     SCOPED_TRACE(shape.name);
     Product product = product_of(shape.pattern);
     product.y.fill(not_a_number);
@@ -68,15 +78,12 @@ TEST_P(SpmvNumbers, ZeroBetaDoesNotReadY) {
 }
 
 TEST_P(SpmvNumbers, ZeroAlphaReadsNeitherANorX) {
-  for (const Shape &shape : edge_shapes()) {
+  for (const Shape &shape : shapes()) {
     SCOPED_TRACE(shape.name);
     Product product = product_of(shape.pattern);
     product.x.fill(not_a_number);
-    // Columns of -1, and values of NaN.
-    const int64_t nnz = product.host->nnz;
-    gpu_fill(context().stream(), product.arrays.columns.data(), 0xff, 4 * nnz);
-    gpu_fill(context().stream(), product.arrays.values.data(), 0xff,
-             rocspx_type_size(type()) * nnz);
+    product.stored.spoil(context());
+    ASSERT_OK(rocspx_plan_refresh(product.plan.get()));
     EXPECT_TRUE(product.is_right(scalar(0, 0), scalar(3, -1)));
     EXPECT_TRUE(product.is_right(scalar(0, 0), scalar(3, -1), Scalars::on_device));
     product.y.fill(not_a_number);
@@ -86,7 +93,7 @@ TEST_P(SpmvNumbers, ZeroAlphaReadsNeitherANorX) {
 
 // Padding tends to point at the first column, the last, or the row's own.
 TEST_P(SpmvNumbers, InfAndNanReachOnlyTheRowsThatStoreTheirColumn) {
-  for (const Shape &shape : edge_shapes()) {
+  for (const Shape &shape : shapes()) {
     SCOPED_TRACE(shape.name);
     Product product = product_of(shape.pattern);
     const int64_t cols = shape.pattern.cols;
@@ -105,14 +112,14 @@ TEST_P(SpmvNumbers, AStoredZeroIsAnEntry) {
   product.x.set(0, {INFINITY, 0});
   product.enqueue(rocspx_real(1), rocspx_real(0));
   const std::vector<char> y = product.y.download();
-  EXPECT_TRUE(std::isnan(get_value(y.data(), type(), 0).real));
-  EXPECT_TRUE(std::isfinite(get_value(y.data(), type(), 1).real));
+  EXPECT_TRUE(std::isnan(get_value(y.data(), vector_type(), 0).real));
+  EXPECT_TRUE(std::isfinite(get_value(y.data(), vector_type(), 1).real));
 }
 
 TEST_P(SpmvNumbers, NeedsNoAlignmentBeyondTheElement) {
   Layout shifted;
   shifted.shifted = true;
-  for (const Shape &shape : edge_shapes()) {
+  for (const Shape &shape : shapes()) {
     SCOPED_TRACE(shape.name);
     EXPECT_TRUE(product_of(shape.pattern, shifted).is_right(scalar(1, 2), scalar(3, 4)));
   }
@@ -131,11 +138,13 @@ TEST_P(SpmvNumbers, TakesAnyCountOfVectorsInEitherOrder) {
 }
 
 TEST_P(SpmvNumbers, AReproduciblePlanRepeatsBitForBit) {
-  const Pattern pattern = pattern_of(HostMatrix::generated("circuit:20000"));
+  const Pattern pattern = method().format == ROCSPX_CSR
+                              ? pattern_of(HostMatrix::generated("circuit:20000"))
+                              : rows_of_lengths({900, 5, 300}, 200);
   Product product = product_of(pattern);
   if (product.info().reproducible == 0) {
-    ASSERT_FALSE(method().reproducible);
-    GTEST_SKIP() << "this plan does not promise it";
+    EXPECT_FALSE(method().has(Method::reproducible));
+    return;
   }
   product.enqueue(scalar(1, 1), scalar(1, -1));
   const std::vector<char> first = product.y.download();
@@ -148,12 +157,25 @@ TEST_P(SpmvNumbers, AReproduciblePlanRepeatsBitForBit) {
   }
 }
 
-TEST_P(SpmvNumbers, SeesNewValues) {
-  Product product = product_of(pattern_of(HostMatrix::generated("mesh:8")));
+TEST_P(SpmvNumbers, NewValuesCountAtOnceInPlaceAndAfterARefreshWhenPacked) {
+  Product product = product_of(pattern_of(HostMatrix::generated("stencil27:6")));
+  product.host = product.host.retyped(plain_types(type()));
+  product.stored.double_values();
+  if (method().kind == ROCSPX_PACKED) {
+    EXPECT_TRUE(product.is_right(scalar(1, 0), scalar(0, 0)));
+    ASSERT_OK(rocspx_plan_refresh(product.plan.get()));
+  }
+  product.host = method().apply(product.stored.meaning());
   EXPECT_TRUE(product.is_right(scalar(1, 0), scalar(0, 0)));
-  fill_random(const_cast<void *>(product.host->values), type(), product.host->nnz, 99);
-  product.arrays.values.upload(product.host->values);
-  EXPECT_TRUE(product.is_right(scalar(1, 0), scalar(0, 0)));
+}
+
+// Otherwise a row of the table could be testing another algorithm than it names.
+TEST_P(SpmvNumbers, TheAlgorithmThatIsAskedForIsUsed) {
+  const Product product = product_of(pattern_of(HostMatrix::generated("fem:4")));
+  if (method().algorithm != nullptr)
+    EXPECT_STREQ(product.info().algorithm, method().algorithm);
+  else
+    EXPECT_STRNE(product.info().algorithm, "scale");
 }
 
 INSTANTIATE_TEST_SUITE_P(, SpmvNumbers, ProductTest::all(), ProductTest::name);

@@ -11,7 +11,8 @@ protected:
   // Short rows and one that is long enough to need every kernel of an algorithm.
   static Pattern mixed() {
     Pattern pattern = pattern_of(HostMatrix::generated("stencil5:20"));
-    pattern.rows[7] = rows_of_lengths({5000}, pattern.cols).rows[0];
+    if (method().format == ROCSPX_CSR && method().name != std::string("packed_stencil"))
+      pattern.rows[7] = rows_of_lengths({5000}, pattern.cols).rows[0];
     return pattern;
   }
 };
@@ -24,10 +25,11 @@ void *capture(void *stream, Function function) {
 
 TEST_P(SpmvStreams, TheFirstCallCanBeCapturedAndReplayedWithNewScalars) {
   Product product = product_of(mixed());
-  const DeviceScalar alpha(context(), type(), rocspx_real(1));
-  const DeviceScalar beta(context(), type(), rocspx_real(0));
+  const DeviceScalar alpha(context(), vector_type(), rocspx_real(1));
+  const DeviceScalar beta(context(), vector_type(), rocspx_real(0));
   const int64_t allocations = context().allocation_count();
   void *graph = capture(context().stream(), [&] {
+    EXPECT_OK(rocspx_plan_refresh(product.plan.get()));
     EXPECT_OK(rocspx_spmv(product.plan.get(), alpha.get(), product.x.device(), beta.get(),
                           product.y.device()));
   });
@@ -58,7 +60,9 @@ TEST_P(SpmvStreams, ANewStreamIsOrderedAfterTheOld) {
 
 TEST_P(SpmvStreams, ObjectsCanBeDestroyedWhileTheirWorkIsQueued) {
   Product product = product_of(mixed());
-  product.matrix = product.host.upload(context());
+  rocspx_matrix *copy = nullptr;
+  ASSERT_OK(rocspx_matrix_upload(context().get(), &product.stored.desc(), &copy));
+  product.matrix.reset(copy);
   ASSERT_OK(product.create_plan());
   product.matrix.reset();
   product.enqueue(rocspx_real(2), rocspx_real(1));

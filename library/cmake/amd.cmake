@@ -32,6 +32,8 @@ list(APPEND CMAKE_PREFIX_PATH $ENV{ROCM_PATH} /opt/rocm)
 find_package(hip REQUIRED CONFIG)
 find_package(rocprim REQUIRED CONFIG)
 target_link_libraries(rocspx_platform INTERFACE hip::device roc::rocprim)
+# Without this a floating atomic is a compare-and-swap loop, even where the hardware has one.
+target_compile_options(rocspx_platform INTERFACE -munsafe-fp-atomics -fno-fast-math)
 set(ROCSPX_KERNEL_LANGUAGE CXX)
 set(ROCSPX_RUNTIME_LIBRARIES hip::host)
 

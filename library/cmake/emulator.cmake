@@ -10,7 +10,7 @@ target_link_libraries(rocspx_emulator PRIVATE rocspx_platform rocspx_warnings Bo
                       Threads::Threads)
 
 # Kernels reinterpret memory as GPU compilers allow, and carry their unrolling pragmas.
-target_compile_options(rocspx_platform INTERFACE -fno-strict-aliasing -Wno-unknown-pragmas
+target_compile_options(rocspx_platform INTERFACE -fno-strict-aliasing -fno-fast-math -Wno-unknown-pragmas
                        $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
 set(ROCSPX_KERNEL_LANGUAGE CXX)

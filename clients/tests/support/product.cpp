@@ -5,7 +5,29 @@
 const std::vector<Method> &methods() {
   static const std::vector<Method> table = {
       {"csr"},
-      {"csr_reproducible", ROCSPX_FORWARD, ROCSPX_IN_PLACE, true},
+      {"csr_compensated", ROCSPX_CSR, ROCSPX_FORWARD, ROCSPX_IN_PLACE, nullptr,
+       Method::reproducible | Method::compensated},
+      {"csr_mixed", ROCSPX_CSR, ROCSPX_FORWARD, ROCSPX_IN_PLACE, nullptr, Method::complex_vectors},
+      {"csr_transpose_mixed", ROCSPX_CSR, ROCSPX_TRANSPOSE, ROCSPX_IN_PLACE, nullptr,
+       Method::complex_vectors},
+      {"csr_adjoint", ROCSPX_CSR, ROCSPX_ADJOINT},
+      {"ell", ROCSPX_ELL},
+      {"ell_adjoint", ROCSPX_ELL, ROCSPX_ADJOINT},
+      {"dia", ROCSPX_DIA},
+      {"dia_adjoint", ROCSPX_DIA, ROCSPX_ADJOINT, ROCSPX_IN_PLACE, nullptr, Method::reproducible},
+      {"dia_by_column_mixed", ROCSPX_DIA_BY_COLUMN, ROCSPX_FORWARD, ROCSPX_IN_PLACE, nullptr,
+       Method::complex_vectors},
+      {"dia_by_column_transpose", ROCSPX_DIA_BY_COLUMN, ROCSPX_TRANSPOSE},
+      {"packed_stencil", ROCSPX_CSR, ROCSPX_FORWARD, ROCSPX_PACKED, "stencil"},
+      {"packed_pages", ROCSPX_CSR, ROCSPX_FORWARD, ROCSPX_PACKED, "pages"},
+      {"packed_panels", ROCSPX_CSR, ROCSPX_FORWARD, ROCSPX_PACKED, "panels"},
+      {"packed_adjoint", ROCSPX_CSR, ROCSPX_ADJOINT, ROCSPX_PACKED, nullptr, Method::reproducible},
+      {"packed_pages_transpose_mixed", ROCSPX_CSR, ROCSPX_TRANSPOSE, ROCSPX_PACKED, "pages",
+       Method::complex_vectors | Method::compensated},
+      {"packed_panels_ell_adjoint_mixed", ROCSPX_ELL, ROCSPX_ADJOINT, ROCSPX_PACKED, "panels",
+       Method::complex_vectors},
+      {"packed_stencil_dia_mixed", ROCSPX_DIA, ROCSPX_FORWARD, ROCSPX_PACKED, "stencil",
+       Method::complex_vectors},
   };
   return table;
 }
@@ -76,16 +98,21 @@ void DeviceScalar::set(rocspx_scalar value) const {
 
 Product::Product(TestContext &owner, const Method &chosen, const HostMatrix &source,
                  const Layout &layout)
-    : context(owner), method(chosen), host(source), arrays(owner, source, layout.shifted),
-      matrix(arrays.wrap(owner)), x(owner, source->value_type, source->cols, layout, 2),
-      y(owner, source->value_type, source->rows, layout, 3) {
+    : context(owner), method(chosen),
+      stored(owner, chosen.apply(source), chosen.format, layout.shifted),
+      host(chosen.apply(stored.meaning())), matrix(stored.wrap(owner)),
+      x(owner, chosen.vector_type(source->value_type), source->cols, layout, 2),
+      y(owner, chosen.vector_type(source->value_type), source->rows, layout, 3) {
   must(create_plan());
 }
 
 rocspx_status Product::create_plan() {
   auto options = sized<rocspx_plan_options>();
   options.kind = method.kind;
-  options.reproducible = method.reproducible ? 1 : 0;
+  options.reproducible = method.has(Method::reproducible) ? 1 : 0;
+  options.compensated = method.has(Method::compensated) ? 1 : 0;
+  options.vector_type = x.host().type;
+  options.algorithm = method.algorithm;
   rocspx_plan *created = nullptr;
   const rocspx_status status =
       rocspx_plan_create(matrix.get(), method.operation, &options, &created);
@@ -115,6 +142,14 @@ testing::AssertionResult Product::matches(rocspx_scalar alpha, rocspx_scalar bet
   if (!same_gaps(y.host(), y.bytes(), result))
     return testing::AssertionFailure() << "the memory between y's elements has changed";
   return testing::AssertionSuccess();
+}
+
+std::vector<Shape> ProductTest::shapes() {
+  std::vector<Shape> storable;
+  for (const Shape &shape : edge_shapes())
+    if (method().can_store(HostMatrix(shape.pattern, plain_types())))
+      storable.push_back(shape);
+  return storable;
 }
 
 testing::AssertionResult Product::is_right(rocspx_scalar alpha, rocspx_scalar beta, Scalars place) {

@@ -1,14 +1,38 @@
 // A planned product with its operands, and the table of algorithms that every product test runs on.
 #pragma once
 
-#include "support/matrices.hpp"
+#include "support/formats.hpp"
+#include "support/shapes.hpp"
 
 // One way to ask for a product.
 struct Method {
   const char *name;
+  rocspx_format format = ROCSPX_CSR;
   rocspx_operation operation = ROCSPX_FORWARD;
   rocspx_plan_kind kind = ROCSPX_IN_PLACE;
-  bool reproducible = false;
+  const char *algorithm = nullptr;
+  unsigned flags = 0;
+
+  static constexpr unsigned reproducible = 1;
+  static constexpr unsigned compensated = 2;
+  static constexpr unsigned complex_vectors = 4;
+
+  bool has(unsigned flag) const { return (flags & flag) != 0; }
+
+  // A, for this op(A), and the other way round.
+  HostMatrix apply(const HostMatrix &matrix) const {
+    return operation == ROCSPX_FORWARD ? matrix : matrix.transposed(operation == ROCSPX_ADJOINT);
+  }
+
+  // ELL and DIA would give some shapes billions of slots.
+  bool can_store(const HostMatrix &op_a) const {
+    return format == ROCSPX_CSR || count_slots(apply(op_a), format) <= 420000;
+  }
+
+  rocspx_type vector_type(rocspx_type value_type) const {
+    const rocspx_type complex_type = is_single_type(value_type) ? ROCSPX_C32 : ROCSPX_C64;
+    return has(complex_vectors) ? complex_type : value_type;
+  }
 };
 
 const std::vector<Method> &methods();
@@ -59,6 +83,7 @@ private:
 
 class Product {
 public:
+  // The source is op(A), so that a shape has the same rows for every operation.
   Product(TestContext &owner, const Method &chosen, const HostMatrix &source,
           const Layout &layout = {});
 
@@ -77,8 +102,8 @@ public:
 
   TestContext &context;
   Method method;
-  HostMatrix host;
-  DeviceCsr arrays;
+  StoredMatrix stored;
+  HostMatrix host; // op(A)
   Matrix matrix;
   Plan plan;
   Vectors x;
@@ -90,7 +115,12 @@ class ProductTest : public DeviceTest,
                     public testing::WithParamInterface<std::tuple<Method, rocspx_type>> {
 public:
   static auto all() {
-    return testing::Combine(testing::ValuesIn(methods()), testing::ValuesIn(value_types));
+    std::vector<ParamType> rows;
+    for (const Method &method : methods())
+      for (const rocspx_type type : value_types)
+        if (!method.has(Method::complex_vectors) || !is_complex_type(type))
+          rows.emplace_back(method, type);
+    return testing::ValuesIn(rows);
   }
 
   static std::string name(const testing::TestParamInfo<ParamType> &info) {
@@ -102,9 +132,14 @@ protected:
   static const Method &method() { return std::get<0>(GetParam()); }
   static rocspx_type type() { return std::get<1>(GetParam()); }
 
-  // Real for a real type.
+  static rocspx_type vector_type() { return method().vector_type(type()); }
+
+  // The edge shapes that the method's format can store.
+  static std::vector<Shape> shapes();
+
+  // Real for real vectors.
   static rocspx_scalar scalar(double real, double imag) {
-    return rocspx_complex(real, is_complex_type(type()) ? imag : 0);
+    return rocspx_complex(real, is_complex_type(vector_type()) ? imag : 0);
   }
 
   Product product_of(const Pattern &pattern, const Layout &layout = {}) {

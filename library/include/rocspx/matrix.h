@@ -8,7 +8,18 @@ typedef struct rocspx_matrix rocspx_matrix;
 
 typedef enum rocspx_format ROCSPX_ENUM_BASE {
   /* Row i holds entries offsets[i] - base up to offsets[i + 1] - base of columns and values. */
-  ROCSPX_CSR = 0
+  ROCSPX_CSR = 0,
+  /* Entry e is at row_indices[e] and columns[e], in any order. Convert it to use it. */
+  ROCSPX_COO = 1,
+  /* Slot k of row i is element k * stride + i of columns and values, for k below width. Padding
+   * has column -1 in either base, and its value is never used. This is rocSPARSE's layout. */
+  ROCSPX_ELL = 2,
+  /* values[d * stride + i] is A(i, i + diagonals[d]), for d below width, as in rocALUTION. The
+   * diagonals may come in any order. Each slot inside the matrix is an entry; no other is used. */
+  ROCSPX_DIA = 3,
+  /* values[d * stride + j] is A(j - diagonals[d], j), as in SciPy. Columns from stride on are
+     empty. */
+  ROCSPX_DIA_BY_COLUMN = 4
 } rocspx_format;
 
 typedef enum rocspx_operation ROCSPX_ENUM_BASE {
@@ -17,7 +28,7 @@ typedef enum rocspx_operation ROCSPX_ENUM_BASE {
   ROCSPX_ADJOINT = 2    /* op(A)(i, j) = conj(A(j, i)); the transpose, for real data */
 } rocspx_operation;
 
-/* A matrix's shape and arrays.
+/* A matrix's shape and arrays. Fields that its format does not use are ignored, and read as zero.
  *
  * Columns may be unsorted and may repeat; repeats add. A stored zero is an entry. An array need
  * only be aligned to the size of its element, and a matrix with no entries needs no arrays. */
@@ -30,10 +41,14 @@ typedef struct rocspx_matrix_desc {
   int64_t base;            /* 0 or 1: where offsets and indices start counting */
   int64_t rows;
   int64_t cols;
-  int64_t nnz;         /* stored entries */
-  const void *offsets; /* rows + 1 of offset_type */
-  const void *columns; /* nnz of index_type */
-  const void *values;  /* nnz of value_type */
+  int64_t nnz;             /* CSR and COO: stored entries */
+  const void *offsets;     /* CSR: rows + 1 of offset_type */
+  const void *columns;     /* CSR, COO and ELL: of index_type */
+  const void *values;      /* of value_type */
+  const void *row_indices; /* COO: of index_type */
+  const void *diagonals;   /* DIA: width of index_type */
+  int64_t width;           /* ELL: slots in a row. DIA: diagonals */
+  int64_t stride;          /* ELL and DIA: by default rows, or cols for DIA_BY_COLUMN */
 } rocspx_matrix_desc;
 
 /* Makes a matrix of the caller's device arrays, which it neither reads nor copies. They must

@@ -9,7 +9,10 @@ typedef struct rocspx_plan rocspx_plan;
 
 typedef enum rocspx_plan_kind ROCSPX_ENUM_BASE {
   /* Each product reads the matrix's own arrays, so new values count at once. */
-  ROCSPX_IN_PLACE = 0
+  ROCSPX_IN_PLACE = 0,
+  /* The plan owns a lossless copy of op(A) in the fastest layout. It reads the matrix's values
+   * only when it is made and in rocspx_plan_refresh. */
+  ROCSPX_PACKED = 1
 } rocspx_plan_kind;
 
 typedef struct rocspx_plan_options {
@@ -17,6 +20,17 @@ typedef struct rocspx_plan_options {
   rocspx_plan_kind kind;
   /* Not zero: the same bits on every run and in every process, on one kind of device. */
   int32_t reproducible;
+  /* Not zero: rounding errors are carried along and added at the end, so that a sum is as good as
+   * one in twice the precision. For CSR or a packed plan. */
+  int32_t compensated;
+  /* Of x, y and device scalars. By default the matrix's value type; for a real matrix it may be the
+   * complex type of the same precision. */
+  rocspx_type vector_type;
+  /* The count of vectors to tune for, by default 1. Any plan takes any count. */
+  int64_t vectors;
+  /* For experiments: an algorithm to use wherever it can serve, even where another would be faster.
+   * The names are those of rocspx_plan_info. They may change, so an unknown one is passed over. */
+  const char *algorithm;
 } rocspx_plan_options;
 
 typedef struct rocspx_plan_info {
@@ -29,9 +43,16 @@ typedef struct rocspx_plan_info {
   int32_t reproducible; /* whether it is, asked for or not */
 } rocspx_plan_info;
 
-/* Validates the matrix, studies it on the device and chooses an algorithm. Waits. */
+/* Validates the matrix, studies it on the device and chooses an algorithm. Waits.
+ *
+ * In place, the transpose or adjoint of CSR or ELL adds to y with atomics. It cannot be
+ * reproducible or compensated, and on AMD y must be ordinary (coarse-grained) device memory. */
 ROCSPX_API rocspx_status rocspx_plan_create(rocspx_matrix *matrix, rocspx_operation operation,
                                             const rocspx_plan_options *options, rocspx_plan **plan);
+
+/* Takes the matrix's present values into a packed plan. An in-place plan needs nothing. Only
+ * enqueues, as rocspx_spmv does. */
+ROCSPX_API rocspx_status rocspx_plan_refresh(rocspx_plan *plan);
 
 ROCSPX_API rocspx_status rocspx_plan_describe(const rocspx_plan *plan, rocspx_plan_info *info);
 
@@ -39,7 +60,7 @@ ROCSPX_API rocspx_status rocspx_plan_describe(const rocspx_plan *plan, rocspx_pl
 ROCSPX_API void rocspx_plan_destroy(rocspx_plan *plan);
 
 /* y = alpha * op(A) * x + beta * y, for each column of x and y, which are in device memory and do
- * not overlap.
+ * not overlap. A row stride may be at most 2^27.
  *
  * With beta = 0, y is not read. With alpha = 0, neither A nor x is read.
  *

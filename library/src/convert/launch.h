@@ -5,34 +5,99 @@
 
 #include "device/runtime.h"
 
+/* Lists of entries. */
+
 typedef struct list_entries_args {
-  rocspx_matrix_desc matrix; /* CSR */
-  void *rows;                /* of index_type, counted from 0 */
-  void *columns;             /* likewise */
-  void *positions;           /* of offset_type: 0, 1, 2 and so on */
+  rocspx_matrix_desc matrix; /* CSR or COO */
+  int64_t base;              /* of the lists */
+  /* Each may have null data. */
+  index_array rows;
+  index_array columns;
+  index_array positions; /* 0, 1, 2 and so on */
 } list_entries_args;
 
-/* Writes each entry's row, column and position. */
 EXTERN_C device_error launch_list_entries(void *stream, const list_entries_args *args);
 
+/* The entries of a matrix in order of row. */
+typedef struct sorted_entries {
+  int64_t count;
+  index_array rows;      /* ascending, counted from 0 */
+  index_array positions; /* for each, where its column and value are */
+  index_array columns;   /* counted from 0 */
+  /* With null data each entry stands alone. Otherwise, for each entry and one more, the count of
+   * distinct places before it; an entry that repeats a place does not raise the count. */
+  index_array places;
+} sorted_entries;
+
+/* Puts 1 in places for each entry that does not repeat the one before, and 0 for the others. */
+EXTERN_C device_error launch_mark_places(void *stream, const sorted_entries *entries);
+
 typedef struct csr_from_sorted_args {
-  rocspx_matrix_desc result; /* CSR; its offsets and columns are written */
-  const void *sorted_rows;   /* each entry's row, ascending, counted from 0 */
-  const void *positions;     /* for each entry, where in columns to find its column */
-  const void *columns;       /* counted from 0 */
+  sorted_entries entries;
+  rocspx_matrix_desc result;
+  const void *values; /* the source's, where repeats are to be added; otherwise null */
 } csr_from_sorted_args;
 
+/* Writes the offsets and the columns, and the sums if there are values. */
 EXTERN_C device_error launch_csr_from_sorted(void *stream, const csr_from_sorted_args *args);
 
 typedef struct gather_values_args {
   rocspx_type value_type; /* any */
-  rocspx_type position_type;
   bool conjugate;
   int64_t count;
-  const void *positions;
+  index_array positions;
   const void *source;
   void *result;
 } gather_values_args;
 
-/* result[i] = source[positions[i]] */
+/* result[i] = source[positions[i]], or zero where the position is negative. */
 EXTERN_C device_error launch_gather_values(void *stream, const gather_values_args *args);
+
+/* From ELL and DIA. */
+
+typedef struct slots_to_csr_args {
+  rocspx_matrix_desc matrix;
+  int64_t *row_starts;       /* rows + 1 */
+  rocspx_matrix_desc result; /* its values are the entries' positions */
+} slots_to_csr_args;
+
+/* Puts each row's count of entries in row_starts. */
+EXTERN_C device_error launch_count_slot_entries(void *stream, const slots_to_csr_args *args);
+
+EXTERN_C device_error launch_slots_to_csr(void *stream, const slots_to_csr_args *args);
+
+/* To ELL. */
+
+enum { WIDTH_BLOCKS = 1024 };
+
+typedef struct ell_width_args {
+  rocspx_matrix_desc matrix; /* with any offsets, or none */
+  int64_t *block_maxima;     /* WIDTH_BLOCKS */
+  int64_t *width;
+} ell_width_args;
+
+EXTERN_C device_error launch_ell_width(void *stream, const ell_width_args *args);
+
+typedef struct csr_to_ell_args {
+  rocspx_matrix_desc matrix; /* its columns are not yet checked */
+  rocspx_matrix_desc result;
+  int32_t *found_bad_column;
+} csr_to_ell_args;
+
+EXTERN_C device_error launch_csr_to_ell(void *stream, const csr_to_ell_args *args);
+
+/* To DIA. Bit column - row + rows - 1 of a bitmap says whether that diagonal has an entry. */
+
+typedef struct csr_to_dia_args {
+  rocspx_matrix_desc matrix;
+  int64_t words;
+  uint32_t *bitmap; /* starts zeroed */
+  int64_t *ranks;   /* words + 1: the diagonals before each word */
+  int32_t *found_bad_column;
+  rocspx_matrix_desc result;
+} csr_to_dia_args;
+
+/* Fills the bitmap, and puts each word's count of diagonals in ranks. Checks the columns. */
+EXTERN_C device_error launch_find_diagonals(void *stream, const csr_to_dia_args *args);
+
+EXTERN_C device_error launch_csr_to_dia(void *stream, const csr_to_dia_args *args);

@@ -4,7 +4,7 @@
 #include "core/call.h"
 
 /* The size of rocspx_context.mailbox. */
-enum { MAILBOX_BYTES = 256 };
+enum { MAILBOX_BYTES = 16384 };
 
 struct rocspx_context {
   int64_t references; /* the caller's handle and each object made from the context */

@@ -16,6 +16,9 @@ typedef struct matrix_arrays {
   matrix_array array[3];
 } matrix_arrays;
 
+/* The elements of values, or that it would have. For ELL and DIA that counts padding. */
+int64_t count_values(const rocspx_matrix_desc *desc);
+
 /* The arrays that the description's format uses. */
 matrix_arrays list_arrays(rocspx_matrix_desc *desc);
 
@@ -23,6 +26,8 @@ matrix_arrays list_arrays(rocspx_matrix_desc *desc);
  * and addresses. */
 rocspx_status read_description(const rocspx_matrix_desc *given, const char *name,
                                rocspx_matrix_desc *desc);
+
+rocspx_status check_format(rocspx_format format);
 
 /* The base is 0 or 1, and the types are one of the three pairings. */
 rocspx_status check_index_types(const rocspx_matrix_desc *desc);

@@ -32,6 +32,17 @@ rocspx_status matrix_allocate_arrays(rocspx_matrix *matrix) {
   return ROCSPX_OK;
 }
 
+rocspx_status matrix_create_with_arrays(rocspx_context *context, const rocspx_matrix_desc *desc,
+                                        rocspx_matrix **matrix) {
+  rocspx_matrix *created = NULL;
+  TRY(matrix_create(context, desc, &created));
+  return matrix_hand_over(matrix_allocate_arrays(created), created, matrix);
+}
+
+void matrix_release_at_scope_end(rocspx_matrix **matrix) {
+  matrix_release(*matrix);
+}
+
 rocspx_status matrix_hand_over(rocspx_status status, rocspx_matrix *made, rocspx_matrix **matrix) {
   if (status == ROCSPX_OK)
     *matrix = made;
@@ -76,17 +87,24 @@ static rocspx_status check_device_array(const rocspx_context *context, const mat
   return ROCSPX_OK;
 }
 
+rocspx_status read_device_description(const rocspx_context *context,
+                                      const rocspx_matrix_desc *given, const char *name,
+                                      rocspx_matrix_desc *desc) {
+  TRY(read_description(given, name, desc));
+  const matrix_arrays arrays = list_arrays(desc);
+  for (int array = 0; array < arrays.count; array++)
+    TRY(check_device_array(context, &arrays.array[array]));
+  return ROCSPX_OK;
+}
+
 rocspx_status rocspx_matrix_wrap(rocspx_context *context, const rocspx_matrix_desc *desc,
                                  rocspx_matrix **matrix) {
   API_CALL();
   REQUIRE_POINTER(context);
   REQUIRE_POINTER(matrix);
-  rocspx_matrix_desc checked;
-  TRY(read_description(desc, "desc", &checked));
   TRY(context_enter(context));
-  const matrix_arrays arrays = list_arrays(&checked);
-  for (int array = 0; array < arrays.count; array++)
-    TRY(check_device_array(context, &arrays.array[array]));
+  rocspx_matrix_desc checked;
+  TRY(read_device_description(context, desc, "desc", &checked));
   return matrix_create(context, &checked, matrix);
 }
 

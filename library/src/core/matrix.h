@@ -18,6 +18,21 @@ rocspx_status matrix_create(rocspx_context *context, const rocspx_matrix_desc *d
  * offsets even if it has no entries. */
 rocspx_status matrix_allocate_arrays(rocspx_matrix *matrix);
 
+/* Both of those. */
+rocspx_status matrix_create_with_arrays(rocspx_context *context, const rocspx_matrix_desc *desc,
+                                        rocspx_matrix **matrix);
+
+/* Declares a matrix pointer that is released when its scope ends. Retain it to hand it on. */
+#define SCOPED_MATRIX(name)                                                                        \
+  rocspx_matrix *name __attribute__((cleanup(matrix_release_at_scope_end))) = NULL
+
+void matrix_release_at_scope_end(rocspx_matrix **matrix);
+
+/* As read_description, and the arrays are aligned device memory. */
+rocspx_status read_device_description(const rocspx_context *context,
+                                      const rocspx_matrix_desc *given, const char *name,
+                                      rocspx_matrix_desc *desc);
+
 /* Ends a call that makes a matrix: hands it to the caller if all went well, else releases it. */
 rocspx_status matrix_hand_over(rocspx_status status, rocspx_matrix *made, rocspx_matrix **matrix);
 
@@ -30,8 +45,13 @@ rocspx_status require_floating_values(const rocspx_matrix *matrix, const char *n
 
 /* What validation learns on its way. */
 typedef struct pattern_summary {
-  int64_t longest_row;
+  int64_t longest_row; /* of CSR */
 } pattern_summary;
 
 /* Checks every offset and index. The summary may be null. Waits. */
 rocspx_status matrix_validate(const rocspx_matrix *matrix, pattern_summary *summary);
+
+/* For a caller whose own kernel reads CSR's columns anyway, and that turns to matrix_validate if
+ * one is bad. A row longer than length_limit is refused too. Waits. */
+rocspx_status matrix_validate_offsets(const rocspx_matrix *matrix, int64_t length_limit,
+                                      pattern_summary *summary);

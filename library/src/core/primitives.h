@@ -13,6 +13,10 @@ rocspx_status exclusive_scan(arena *scratch, void *array, rocspx_type type, int6
 rocspx_status allocate_sort_buffer(arena *scratch, rocspx_type type, int64_t count,
                                    sort_buffer *buffer);
 
+static inline index_array sorted_array(sort_buffer buffer) {
+  return (index_array){buffer.data, buffer.type};
+}
+
 /* A stable sort of keys that are below key_limit, with their values. */
 rocspx_status sort_pairs(arena *scratch, sort_buffer *keys, sort_buffer *values, int64_t count,
                          int64_t key_limit);

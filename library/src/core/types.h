@@ -31,6 +31,11 @@ static inline bool type_is_index(rocspx_type type) {
   return type == ROCSPX_I32 || type == ROCSPX_I64;
 }
 
+/* The narrowest index type for positions below count. */
+static inline rocspx_type position_type_for(int64_t count) {
+  return count <= INT32_MAX ? ROCSPX_I32 : ROCSPX_I64;
+}
+
 static inline int64_t index_type_max(rocspx_type type) {
   return type == ROCSPX_I32 ? INT32_MAX : MAX_ELEMENTS;
 }
@@ -55,6 +60,10 @@ static inline void *element_address(const void *array, rocspx_type type, int64_t
 /* The bits that tell apart the numbers below limit. */
 static inline int bits_for(int64_t limit) {
   return limit <= 1 ? 0 : 64 - __builtin_clzll((unsigned long long)limit - 1);
+}
+
+static inline int64_t divide_up_int64(int64_t dividend, int64_t divisor) {
+  return (dividend + divisor - 1) / divisor;
 }
 
 static inline int64_t min_int64(int64_t a, int64_t b) {

@@ -13,8 +13,9 @@ namespace {
 constexpr int elements_per_thread = 16;
 
 template <typename Pattern>
-__global__ void inspect_offsets(Pattern pattern, pattern_findings *findings) {
+__global__ void inspect_offsets(Pattern pattern, int64_t length_limit, pattern_findings *findings) {
   int64_t first_bad = NO_POSITION;
+  int64_t first_long = NO_POSITION;
   int64_t longest = 0;
   const int64_t last_offset = pattern.nnz + pattern.base;
 #pragma unroll 4
@@ -23,11 +24,14 @@ __global__ void inspect_offsets(Pattern pattern, pattern_findings *findings) {
     const int64_t end = pattern.offsets[row + 1];
     const bool starts_well = row == 0 ? begin == pattern.base : begin >= pattern.base;
     const bool ends_well = row == pattern.rows - 1 ? end == last_offset : end <= last_offset;
-    if (starts_well && ends_well && begin <= end)
-      longest = larger(longest, end - begin);
-    else
-      first_bad = smaller(first_bad, row);
+    const bool is_sound = starts_well && ends_well && begin <= end;
+    const int64_t length = is_sound ? end - begin : 0;
+    longest = larger(longest, length);
+    first_bad = is_sound ? first_bad : smaller(first_bad, row);
+    first_long = length <= length_limit ? first_long : smaller(first_long, row);
   }
+  if (first_long != NO_POSITION)
+    atomic_min(&findings->first_long_row, first_long);
   if (first_bad != NO_POSITION)
     atomic_min(&findings->first_bad_row, first_bad);
   longest = warp_max(longest);
@@ -35,30 +39,58 @@ __global__ void inspect_offsets(Pattern pattern, pattern_findings *findings) {
     atomic_max(&findings->longest_row, longest);
 }
 
-template <typename Pattern>
-__global__ void inspect_columns(Pattern pattern, pattern_findings *findings) {
+template <typename Index>
+__global__ void inspect_indices(const Index *indices, int64_t count, int64_t base, int64_t extent,
+                                pattern_findings *findings) {
   int64_t first_bad = NO_POSITION;
 #pragma unroll 8
-  for (const int64_t entry : grid_range(pattern.nnz)) {
-    const int64_t column = pattern.columns[entry];
-    if (column < pattern.base || column >= pattern.cols + pattern.base)
+  for (const int64_t entry : grid_range(count)) {
+    const int64_t index = indices[entry];
+    if (index < base || index >= extent + base)
       first_bad = smaller(first_bad, entry);
   }
   if (first_bad != NO_POSITION)
     atomic_min(&findings->first_bad_entry, first_bad);
 }
 
+template <typename Index>
+__global__ void inspect_ell(const Index *columns, rocspx_matrix_desc ell,
+                            pattern_findings *findings) {
+  for (const int64_t worker : grid_range(ell.rows * ell.width)) {
+    const int64_t row = worker % ell.rows;
+    const int64_t slot = worker / ell.rows;
+    const int64_t column = columns[slot * ell.stride + row];
+    if (column != -1 && (column < ell.base || column >= ell.cols + ell.base))
+      atomic_min(&findings->first_bad_entry, row * ell.width + slot);
+  }
+}
+
 } // namespace
 
-EXTERN_C device_error launch_inspect_pattern(void *stream, const inspect_pattern_args *args) {
-  if (args->matrix.offsets == nullptr)
-    return DEVICE_OK;
+EXTERN_C device_error launch_inspect_offsets(void *stream, const inspect_pattern_args *args) {
   return with_csr_pattern(args->matrix, [&](auto pattern) {
-    using Pattern = decltype(pattern);
-    TRY_LAUNCH(launch(inspect_offsets<Pattern>, threads_for(pattern.rows, elements_per_thread),
-                      stream, pattern, args->findings));
-    return launch(inspect_columns<Pattern>, threads_for(pattern.nnz, elements_per_thread), stream,
-                  pattern, args->findings);
+    return launch(inspect_offsets<decltype(pattern)>,
+                  threads_for(pattern.rows, elements_per_thread), stream, pattern,
+                  args->length_limit, args->findings);
+  });
+}
+
+EXTERN_C device_error launch_inspect_indices(void *stream, const inspect_pattern_args *args) {
+  const rocspx_matrix_desc &matrix = args->matrix;
+  return with_index_type(matrix.index_type, [&](auto index) {
+    using Index = TypeOf<decltype(index)>;
+    if (matrix.format == ROCSPX_ELL)
+      return launch(inspect_ell<Index>,
+                    threads_for(matrix.rows * matrix.width, elements_per_thread), stream,
+                    static_cast<const Index *>(matrix.columns), matrix, args->findings);
+    const auto inspect = [&](const void *indices, int64_t extent) {
+      return launch(inspect_indices<Index>, threads_for(matrix.nnz, elements_per_thread), stream,
+                    static_cast<const Index *>(indices), matrix.nnz, matrix.base, extent,
+                    args->findings);
+    };
+    if (matrix.format == ROCSPX_COO)
+      TRY_LAUNCH(inspect(matrix.row_indices, matrix.rows));
+    return inspect(matrix.columns, matrix.cols);
   });
 }
 

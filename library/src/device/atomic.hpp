@@ -1,9 +1,9 @@
-// Atomic updates of counts and positions.
+// Atomic updates of counts, positions and sums.
 #pragma once
 
 #include <cstdint>
 
-#include "platform.hpp"
+#include "device/scalar.hpp"
 
 namespace rocspx {
 
@@ -14,6 +14,17 @@ __device__ inline void atomic_min(int64_t *target, int64_t value) {
 
 __device__ inline void atomic_max(int64_t *target, int64_t value) {
   atomicMax(reinterpret_cast<unsigned long long *>(target), static_cast<unsigned long long>(value));
+}
+
+// Not one atomic step for a complex number: each of its parts is updated on its own.
+template <typename Value>
+__device__ inline void atomic_accumulate(Value *target, Value term) {
+  if constexpr (is_complex<Value>) {
+    atomicAdd(&target->real, term.real);
+    atomicAdd(&target->imag, term.imag);
+  } else {
+    atomicAdd(target, term);
+  }
 }
 
 } // namespace rocspx

@@ -38,8 +38,8 @@ struct Csr : Pattern {
 
 // For the arrays of a matrix that a kernel is making.
 template <typename Element>
-__device__ inline Element *writable(const Element *array) {
-  return const_cast<Element *>(array);
+__host__ __device__ inline Element *writable(const void *array) {
+  return static_cast<Element *>(const_cast<void *>(array));
 }
 
 // Calls function(CsrPattern).
@@ -54,14 +54,17 @@ device_error with_csr_pattern(const rocspx_matrix_desc &desc, Function function)
   });
 }
 
+template <typename Value, typename Pattern>
+Csr<Value, Pattern> with_values(Pattern pattern, const void *values) {
+  return {pattern, static_cast<const Value *>(values)};
+}
+
 // Calls function(Csr).
 template <typename Function>
 device_error with_csr(const rocspx_matrix_desc &desc, Function function) {
   return with_value_type(desc.value_type, [&](auto value) {
-    using Value = TypeOf<decltype(value)>;
     return with_csr_pattern(desc, [&](auto pattern) {
-      return function(
-          Csr<Value, decltype(pattern)>{pattern, static_cast<const Value *>(desc.values)});
+      return function(with_values<TypeOf<decltype(value)>>(pattern, desc.values));
     });
   });
 }

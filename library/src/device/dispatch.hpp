@@ -2,6 +2,8 @@
 // tags whose ::type is the C++ type. The C layer has checked the types.
 #pragma once
 
+#include <type_traits>
+
 #include "device/launch.hpp"
 #include "device/scalar.hpp"
 
@@ -9,6 +11,20 @@ namespace rocspx {
 
 template <typename Tag>
 using TypeOf = typename Tag::type;
+template <typename Pointer>
+using PointeeOf = std::remove_const_t<std::remove_pointer_t<Pointer>>;
+
+__device__ inline int64_t load(index_array array, int64_t position) {
+  return array.type == ROCSPX_I32 ? static_cast<const int32_t *>(array.data)[position]
+                                  : static_cast<const int64_t *>(array.data)[position];
+}
+
+__device__ inline void store(index_array array, int64_t position, int64_t value) {
+  if (array.type == ROCSPX_I32)
+    static_cast<int32_t *>(array.data)[position] = static_cast<int32_t>(value);
+  else
+    static_cast<int64_t *>(array.data)[position] = value;
+}
 
 template <typename Function>
 device_error with_value_type(rocspx_type type, Function function) {
@@ -24,6 +40,17 @@ device_error with_value_type(rocspx_type type, Function function) {
   default:
     return hipErrorInvalidValue;
   }
+}
+
+// A matrix's values and its vectors: of one type, or real and complex of one precision.
+template <typename Function>
+device_error with_product_types(rocspx_type value_type, rocspx_type vector_type,
+                                Function function) {
+  return with_value_type(vector_type, [&](auto vector) {
+    if (value_type == vector_type)
+      return function(vector, vector);
+    return function(TypeTag<RealOf<TypeOf<decltype(vector)>>>{}, vector);
+  });
 }
 
 // The value types, and the integers that only graphs and copies have.

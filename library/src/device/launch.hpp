@@ -53,6 +53,18 @@ device_error launch(void (*kernel)(Parameters...), LaunchShape shape, void *stre
                                 as_stream(stream), addresses);
 }
 
+// For the few kernels whose loop over the grid would cost registers that they need. Each task gets
+// a block of its own, in several launches if need be. The kernel's first parameter is the number of
+// its launch's first task.
+template <typename... Parameters>
+device_error launch_block_per_task(void (*kernel)(int64_t, Parameters...), LaunchShape shape,
+                                   void *stream, typename TypeTag<Parameters>::type... arguments) {
+  for (int64_t first = 0; first < shape.blocks; first += platform::max_blocks(shape.threads))
+    TRY_LAUNCH(launch(kernel, {shape.blocks - first, shape.threads, shape.shared_bytes}, stream,
+                      first, arguments...));
+  return DEVICE_OK;
+}
+
 // The block's shared memory, sized by the launch. Kernels declare no __shared__ variables, so that
 // the emulator can poison and guard all of it.
 template <typename Layout>

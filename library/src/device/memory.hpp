@@ -10,6 +10,10 @@ namespace rocspx {
 template <size_t bytes>
 struct WordOfSize;
 template <>
+struct WordOfSize<2> {
+  using type = uint16_t;
+};
+template <>
 struct WordOfSize<4> {
   using type = uint32_t;
 };
@@ -32,5 +36,11 @@ __device__ __forceinline__ Value load_once(const Value *address) {
   __builtin_memcpy(&value, &word, sizeof value);
   return value;
 }
+
+// Elements that one load of up to 16 bytes fetches.
+template <typename Element, int count>
+struct alignas(sizeof(Element) * count) Packet {
+  Element elements[count];
+};
 
 } // namespace rocspx

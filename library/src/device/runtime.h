@@ -5,11 +5,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <rocspx/base.h>
+
 #ifdef __cplusplus
 #define EXTERN_C extern "C"
 #else
 #define EXTERN_C
 #endif
+
+/* Device integers whose width is told at run time, for kernels that run only in set-up. */
+typedef struct index_array {
+  void *data;
+  rocspx_type type; /* I32 or I64 */
+} index_array;
 
 /* A hipError_t. */
 typedef int device_error;

@@ -18,6 +18,7 @@ struct alignas(2 * sizeof(Real)) Complex {
   __device__ friend Complex operator*(Complex a, Complex b) {
     return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
   }
+  __device__ friend Complex operator*(Real a, Complex b) { return {a * b.real, a * b.imag}; }
   __device__ friend bool operator==(Complex a, Complex b) {
     return a.real == b.real && a.imag == b.imag;
   }

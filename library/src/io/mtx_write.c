@@ -128,6 +128,7 @@ rocspx_status rocspx_mtx_write(const char *path, const rocspx_matrix_desc *matri
   API_CALL();
   rocspx_matrix_desc csr;
   TRY(read_description(matrix, "matrix", &csr));
+  REQUIRE(csr.format == ROCSPX_CSR, ROCSPX_NOT_SUPPORTED, "matrix is not CSR");
   TRY(check_limits(csr.rows, csr.cols));
   TRY(check_host_pattern(&csr));
   return write_file(path, write_coordinates, &csr);

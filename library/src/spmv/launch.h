@@ -1,10 +1,17 @@
-/* The kernels behind products. */
+/* The kernels behind in-place products, and the tiles that packed layouts build on too. */
 #pragma once
 
 #include <rocspx/dense.h>
 #include <rocspx/matrix.h>
 
 #include "device/runtime.h"
+
+enum {
+  /* The most vectors in one launch. A plan holds carries for this many. */
+  SPMV_VECTOR_GROUP = 16,
+  /* Keeps a stride's bytes within 32 bits, so that one instruction finds an element of x. */
+  SPMV_MAX_ROW_STRIDE = 1 << 27
+};
 
 /* Checked operands, none of them empty but x, which may have no rows. */
 typedef struct spmv_operands {
@@ -14,51 +21,112 @@ typedef struct spmv_operands {
   rocspx_dense y;
 } spmv_operands;
 
-/* y = beta * y, for one vector. */
+/* y = beta * y */
 EXTERN_C device_error launch_scale(void *stream, const spmv_operands *operands);
 
-/* CSR in tiles.
+/* Tiles.
  *
- * Walk the matrix in order, one step for each entry and one more at the end of each row. A tile is
- * a fixed number of those steps, so tiles are equal work whatever the rows' lengths. Where a tile
- * would end no more than slack entries into a row, it ends before that row. Otherwise the row is
- * cut, and the tile leaves its part of the sum as a carry. */
+ * Walk CSR in order, one step for each entry and row_steps more at the end of each row. A tile is a
+ * fixed number of those steps, so tiles are equal work whatever the rows' lengths. Where a tile
+ * would end no more than slack steps into a row, it ends before that row. Otherwise the row is cut:
+ * its tiles leave their parts of the sum as carries, and a second kernel finishes it. */
 
 enum {
-  CSR_TILE_THREADS = 256,
+  TILE_THREADS = 128,
   /* A tile's loads start at a multiple of this many entries, so that each warp's stay within whole
    * cache lines. */
-  CSR_TILE_ALIGNMENT = 32
+  TILE_ALIGNMENT = 32,
+  TILE_ORDER_KEYS = 1 << 16
 };
 
-/* The most steps in a tile: as many loads as a thread's registers can have in flight. */
-#define CSR_TILE_CAPACITY(value_bytes) (CSR_TILE_THREADS * ((value_bytes) > 8 ? 4 : 8))
+/* The most entries in a tile: as many loads as a thread's registers can have in flight. */
+#define TILE_CAPACITY(vector_bytes)                                                                \
+  (TILE_THREADS * ((vector_bytes) == 4 ? 16 : (vector_bytes) == 8 ? 12 : 6))
 
-typedef struct csr_tile_start {
-  int64_t row;
-  int64_t entry;
-} csr_tile_start;
+typedef struct __attribute__((aligned(16))) csr_tile {
+  int64_t first_row;
+  int64_t first_entry;
+  int32_t rows; /* that end in this tile */
+  int32_t entries;
+  int32_t number;     /* in the matrix's order */
+  int32_t carried_in; /* the earlier tiles that carry into the first row, if that ends here */
+} csr_tile;
 
 typedef struct csr_tiles {
   int64_t count;
-  int steps;
-  int slack;
-  csr_tile_start *starts; /* count + 1 */
-  /* These two have one element a tile, and are null if no row is cut. */
-  void *carries;
-  int32_t *carry_counts; /* of the tiles before this one, how many carry into its first row */
+  csr_tile *tiles; /* in the order in which they are run */
+  void *carries;   /* two sums for each tile and vector; null if no row is cut */
+  bool compensated;
 } csr_tiles;
 
-typedef struct csr_tiles_args {
+typedef struct find_tiles_args {
+  rocspx_matrix_desc matrix;
+  int64_t steps;
+  int64_t row_steps;
+  int64_t slack;
+  const int32_t *order; /* the tiles' numbers, or null for the matrix's order */
+  csr_tiles tiles;
+} find_tiles_args;
+
+EXTERN_C device_error launch_find_tiles(void *stream, const find_tiles_args *args);
+
+typedef struct tile_keys_args {
   rocspx_matrix_desc matrix;
   csr_tiles tiles;
-  spmv_operands operands; /* one vector each; finding the tiles does not use them */
-} csr_tiles_args;
+  int32_t *keys; /* below TILE_ORDER_KEYS */
+  int32_t *numbers;
+} tile_keys_args;
 
-/* Fills starts and carry_counts. */
-EXTERN_C device_error launch_find_csr_tiles(void *stream, const csr_tiles_args *args);
+/* Keys that put a tile of a long row beside the other tiles that read the same part of x. */
+EXTERN_C device_error launch_tile_keys(void *stream, const tile_keys_args *args);
 
-/* The product, but for the carries. */
-EXTERN_C device_error launch_multiply_csr_tiles(void *stream, const csr_tiles_args *args);
+/* Columns in 16 bits. A page is an aligned run of columns, and each tile lists the pages that it
+ * touches. A code is a place in that list, then a column within the page. */
+enum { PAGE_BITS = 5 };
 
-EXTERN_C device_error launch_add_csr_carries(void *stream, const csr_tiles_args *args);
+typedef struct paged_pattern {
+  uint16_t *codes;      /* one an entry; null where the matrix's own pattern is to be read */
+  uint16_t *row_ends;   /* one a row, from the aligned start of the tile that ends it */
+  int64_t *page_starts; /* one a tile and one more: where its list begins */
+  int32_t *pages;       /* each page's first column; one more than are listed */
+} paged_pattern;
+
+typedef struct tile_product_args {
+  rocspx_matrix_desc matrix; /* CSR */
+  paged_pattern paged;
+  csr_tiles tiles;
+  bool conjugate; /* for scattering */
+  spmv_operands operands;
+} tile_product_args;
+
+/* The product but for the cut rows, for one vector and plain sums. */
+EXTERN_C device_error launch_multiply_tiles(void *stream, const tile_product_args *args);
+
+/* The same for a group of vectors, and for either kind of sum. */
+EXTERN_C device_error launch_multiply_tiles_by_group(void *stream, const tile_product_args *args);
+
+typedef struct carries_args {
+  csr_tiles tiles;
+  spmv_operands operands;
+} carries_args;
+
+EXTERN_C device_error launch_finish_cut_rows(void *stream, const carries_args *args);
+
+/* y += alpha * A^T x or alpha * A^H x */
+EXTERN_C device_error launch_scatter_tiles(void *stream, const tile_product_args *args);
+
+/* ELL and DIA, for one vector. */
+
+typedef struct slot_product_args {
+  rocspx_matrix_desc matrix;
+  bool transposed; /* DIA only */
+  bool conjugate;
+  int64_t parts;      /* the threads that share a row */
+  void *partial_sums; /* parts for each row, if parts is above 1 */
+  spmv_operands operands;
+} slot_product_args;
+
+EXTERN_C device_error launch_multiply_slots(void *stream, const slot_product_args *args);
+
+/* y += alpha * A^T x or alpha * A^H x, for ELL. */
+EXTERN_C device_error launch_scatter_ell(void *stream, const slot_product_args *args);

@@ -5,31 +5,62 @@
 #include "core/matrix.h"
 #include "spmv/launch.h"
 
+/* What an algorithm prepares itself from. */
+typedef struct plan_source {
+  /* In place, A itself. For a packed plan, the pattern of op(A) as CSR, with A's value type. */
+  rocspx_matrix_desc matrix;
+  pattern_summary pattern;
+  /* The caller named this algorithm, so it may decline only what it cannot do. */
+  bool insist;
+} plan_source;
+
 /* One way to compute a product. plan.c chooses among them. */
 typedef struct spmv_algorithm {
   const char *name;
   bool reproducible;
+  bool can_compensate;
+  bool takes_vector_groups; /* up to SPMV_VECTOR_GROUP in a call; otherwise one */
   size_t state_bytes;
-  /* Fills the plan's zeroed state, with device memory from the plan's arena. May be null. */
-  rocspx_status (*prepare)(rocspx_plan *plan, const pattern_summary *pattern);
-  /* Enqueues the product of one vector. */
+  /* Fills the plan's zeroed state, with device memory from the plan's arena, and sets *accepted; or
+   * leaves it false, to give way to the next algorithm. Null accepts with no state. */
+  rocspx_status (*prepare)(rocspx_plan *plan, const plan_source *source, bool *accepted);
   rocspx_status (*multiply)(const rocspx_plan *plan, const spmv_operands *operands);
 } spmv_algorithm;
+
+/* A packed plan's own values. Its algorithm sets count, and sources if they are not in CSR order.
+ */
+typedef struct packed_values {
+  int64_t count;
+  index_array sources; /* where each value comes from; -1 for padding */
+  void *values;
+} packed_values;
 
 struct rocspx_plan {
   rocspx_matrix *matrix;
   rocspx_operation operation;
-  rocspx_plan_options options;
-  int64_t rows; /* of op(A) */
+  rocspx_plan_options options; /* with the defaults filled in */
+  int64_t rows;                /* of op(A) */
   int64_t cols;
   const spmv_algorithm *algorithm;
   void *state;
+  packed_values packed;
   arena memory;
 };
 
 extern const spmv_algorithm scale_algorithm;
 extern const spmv_algorithm csr_tiles_algorithm;
+extern const spmv_algorithm csr_scatter_algorithm;
+extern const spmv_algorithm slots_algorithm;
+extern const spmv_algorithm ell_scatter_algorithm;
 
+/* Prepares the first of the candidates, which end with null, that gives what the options ask for
+ * and accepts the source. */
+rocspx_status plan_choose(rocspx_plan *plan, const spmv_algorithm *const *candidates,
+                          plan_source source);
+
+static inline rocspx_context *plan_context(const rocspx_plan *plan) {
+  return plan->matrix->context;
+}
 static inline void *plan_stream(const rocspx_plan *plan) {
-  return plan->matrix->context->stream;
+  return plan_context(plan)->stream;
 }

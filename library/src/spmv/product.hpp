@@ -2,55 +2,96 @@
 // scalars.
 #pragma once
 
+#include <type_traits>
+
 #include "device/dispatch.hpp"
 #include "spmv/launch.h"
 
 namespace rocspx {
 
-template <typename Value>
-struct StridedVector {
-  Value *data;
-  int64_t length;
-  int64_t stride;
+template <typename Element>
+class StridedVectors {
+public:
+  explicit StridedVectors(const rocspx_dense &view)
+      : data_(static_cast<char *>(view.data)), vector_stride_(view.cols > 1 ? view.col_stride : 0),
+        stride_bytes_(view.rows > 1 ? static_cast<uint32_t>(view.row_stride * sizeof(Element))
+                                    : 0) {}
 
-  explicit StridedVector(const rocspx_dense &view)
-      : data(static_cast<Value *>(view.data)), length(view.rows), stride(view.row_stride) {}
+  // An element of the first vector.
+  template <typename Index>
+  __device__ Element &operator[](Index index) const {
+    const uint64_t position = static_cast<std::make_unsigned_t<Index>>(index);
+    return *reinterpret_cast<Element *>(data_ + position * stride_bytes_);
+  }
 
-  __device__ Value &operator[](int64_t index) const { return data[index * stride]; }
+  // The vectors from this one on.
+  __device__ StridedVectors from(int vector) const {
+    StridedVectors later = *this;
+    later.data_ += vector * vector_stride_ * int64_t{sizeof(Element)};
+    return later;
+  }
+
+private:
+  char *data_;
+  int64_t vector_stride_;
+  uint32_t stride_bytes_;
 };
 
-template <typename Value>
+template <typename Vector>
 struct Product {
-  Value alpha;
-  Value beta;
-  StridedVector<const Value> x;
-  StridedVector<Value> y;
+  Vector alpha;
+  Vector beta;
+  StridedVectors<const Vector> x;
+  StridedVectors<Vector> y;
+  int64_t rows;
+  int vectors;
 
-  __device__ Value scaled_y(int64_t row) const { return is_zero(beta) ? Value{} : beta * y[row]; }
+  __device__ Product of_vector(int vector) const {
+    return {alpha, beta, x.from(vector), y.from(vector), rows, 1};
+  }
 
-  __device__ void finish_row(int64_t row, Value sum) const { y[row] = alpha * sum + scaled_y(row); }
+  __device__ Vector scaled_y(int64_t row) const { return is_zero(beta) ? Vector{} : beta * y[row]; }
 
-  // The whole product, by the whole grid, for a kernel that finds alpha to be zero.
-  __device__ void scale_y() const {
-    for (const int64_t row : grid_range(y.length))
-      y[row] = scaled_y(row);
+  __device__ void finish_row(int64_t row, Vector sum) const {
+    y[row] = alpha * sum + scaled_y(row);
+  }
+
+  // The whole product for these rows, when alpha is zero.
+  __device__ void scale_rows(StridedRange<int64_t> range) const {
+    for (const int64_t row : range)
+      for (int vector = 0; vector < vectors; vector++)
+        y.from(vector)[row] = of_vector(vector).scaled_y(row);
   }
 };
 
 // A kernel's argument, in which the scalars may still be in device memory.
-template <typename Value>
+template <typename Vector>
 class Operands {
 public:
   explicit Operands(const spmv_operands &operands)
-      : alpha_(operands.alpha), beta_(operands.beta), x_(operands.x), y_(operands.y) {}
+      : alpha_(operands.alpha), beta_(operands.beta), x_(operands.x), y_(operands.y),
+        rows_(operands.y.rows), vectors_(static_cast<int>(operands.y.cols)) {}
 
-  __device__ Product<Value> load_scalars() const { return {alpha_.load(), beta_.load(), x_, y_}; }
+  __device__ Product<Vector> load_scalars() const {
+    return {alpha_.load(), beta_.load(), x_, y_, rows_, vectors_};
+  }
 
 private:
-  Scalar<Value> alpha_;
-  Scalar<Value> beta_;
-  StridedVector<const Value> x_;
-  StridedVector<Value> y_;
+  Scalar<Vector> alpha_;
+  Scalar<Vector> beta_;
+  StridedVectors<const Vector> x_;
+  StridedVectors<Vector> y_;
+  int64_t rows_;
+  int vectors_;
 };
+
+// How many lanes should work side by side on neighbouring vectors, as a power of two: up to eight
+// where those are neighbours in memory too, but not so many that over a quarter would be idle.
+inline int log2_side_by_side(const rocspx_dense &view) {
+  int log2_side = view.col_stride < view.row_stride ? 3 : 0;
+  while (3 * (divide_up<int64_t>(view.cols, 1 << log2_side) << log2_side) > 4 * view.cols)
+    log2_side--;
+  return log2_side;
+}
 
 } // namespace rocspx

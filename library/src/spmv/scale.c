@@ -6,5 +6,8 @@ static rocspx_status multiply(const rocspx_plan *plan, const spmv_operands *oper
   return ROCSPX_OK;
 }
 
-const spmv_algorithm scale_algorithm = {
-    .name = "scale", .reproducible = true, .multiply = multiply};
+const spmv_algorithm scale_algorithm = {.name = "scale",
+                                        .reproducible = true,
+                                        .can_compensate = true,
+                                        .takes_vector_groups = true,
+                                        .multiply = multiply};

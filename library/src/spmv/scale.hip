@@ -3,17 +3,26 @@
 namespace rocspx {
 namespace {
 
-template <typename Value>
-__global__ void scale(Operands<Value> operands) {
-  operands.load_scalars().scale_y();
+// Neighbouring threads take neighbouring elements, whichever way y lies.
+template <typename Vector>
+__global__ void scale(Operands<Vector> operands, int log2_side) {
+  const Product<Vector> product = operands.load_scalars();
+  const int side = 1 << log2_side;
+  for (const int64_t worker : grid_range(product.rows << log2_side))
+    for (int vector = static_cast<int>(worker & (side - 1)); vector < product.vectors;
+         vector += side)
+      product.y.from(vector)[worker >> log2_side] =
+          product.of_vector(vector).scaled_y(worker >> log2_side);
 }
 
 } // namespace
 
 EXTERN_C device_error launch_scale(void *stream, const spmv_operands *operands) {
-  return with_value_type(operands->y.type, [&](auto value) {
-    using Value = TypeOf<decltype(value)>;
-    return launch(scale<Value>, threads_for(operands->y.rows), stream, Operands<Value>(*operands));
+  const int log2_side = log2_side_by_side(operands->y);
+  return with_value_type(operands->y.type, [&](auto vector) {
+    using Vector = TypeOf<decltype(vector)>;
+    return launch(scale<Vector>, threads_for(operands->y.rows << log2_side, 4), stream,
+                  Operands<Vector>(*operands), log2_side);
   });
 }
 

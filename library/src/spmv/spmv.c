@@ -5,12 +5,15 @@
 
 static rocspx_status check_vectors(const rocspx_plan *plan, const rocspx_dense *view,
                                    int64_t length, const char *name) {
-  const rocspx_type type = plan->matrix->desc.value_type;
+  const rocspx_type type = plan->options.vector_type;
   REQUIRE_ARGUMENT(view->type == type, "%s.type is %s, but the plan takes %s", name,
                    type_name(view->type).text, type_name(type).text);
   REQUIRE_ARGUMENT(view->rows == length,
                    "%s.rows is %" PRId64 ", but op(A) is %" PRId64 " x %" PRId64, name, view->rows,
                    plan->rows, plan->cols);
+  REQUIRE(length <= 1 || view->row_stride <= SPMV_MAX_ROW_STRIDE, ROCSPX_TOO_LARGE,
+          "%s.row_stride is %" PRId64 ", past the limit of %d", name, view->row_stride,
+          SPMV_MAX_ROW_STRIDE);
   return ROCSPX_OK;
 }
 
@@ -29,6 +32,8 @@ static rocspx_status check_overlaps(const rocspx_plan *plan, const spmv_operands
   TRY(require_apart(y, operands->x, "x"));
   TRY(require_apart(y, scalar_view(&operands->alpha), "alpha"));
   TRY(require_apart(y, scalar_view(&operands->beta), "beta"));
+  if (plan->options.kind == ROCSPX_PACKED)
+    return ROCSPX_OK;
   const matrix_arrays arrays = list_arrays(&plan->matrix->desc);
   for (const matrix_array *array = arrays.array; array < arrays.array + arrays.count; array++)
     TRY(require_apart(y, rocspx_vector(array->type, array->count, *array->data), array->name));
@@ -49,10 +54,10 @@ static rocspx_status check_operands(const rocspx_plan *plan, const spmv_operands
   return check_overlaps(plan, operands);
 }
 
-static rocspx_dense column_of(rocspx_dense view, int64_t column) {
+static rocspx_dense columns_of(rocspx_dense view, int64_t first, int64_t count) {
   if (view.rows > 0)
-    view.data = element_address(view.data, view.type, column * view.col_stride);
-  view.cols = 1;
+    view.data = element_address(view.data, view.type, first * view.col_stride);
+  view.cols = count;
   return view;
 }
 
@@ -65,8 +70,11 @@ rocspx_status rocspx_spmv(rocspx_plan *plan, rocspx_scalar alpha, rocspx_dense x
   if (y.rows == 0)
     return ROCSPX_OK;
   TRY(context_enter(plan->matrix->context));
-  for (int64_t column = 0; column < y.cols; column++) {
-    const spmv_operands operands = {alpha, column_of(x, column), beta, column_of(y, column)};
+  const int64_t group = plan->algorithm->takes_vector_groups ? SPMV_VECTOR_GROUP : 1;
+  for (int64_t first = 0; first < y.cols; first += group) {
+    const int64_t count = min_int64(group, y.cols - first);
+    const spmv_operands operands = {alpha, columns_of(x, first, count), beta,
+                                    columns_of(y, first, count)};
     TRY(plan->algorithm->multiply(plan, &operands));
   }
   return ROCSPX_OK;

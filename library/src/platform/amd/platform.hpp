@@ -55,6 +55,9 @@ __device__ inline LaneMask ballot(bool predicate) {
   return __ballot(predicate);
 }
 
+constexpr bool has_float_pair_atomic = false;
+__device__ void atomic_add_pair(float *target, float first, float second);
+
 using Word128 = uint32_t __attribute__((vector_size(16)));
 
 template <typename Word>

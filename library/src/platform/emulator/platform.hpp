@@ -60,6 +60,9 @@ inline LaneMask ballot(bool predicate) {
   return emulator::ballot(predicate);
 }
 
+constexpr bool has_float_pair_atomic = false;
+void atomic_add_pair(float *target, float first, float second);
+
 struct alignas(16) Word128 {
   uint64_t halves[2];
 };

@@ -30,6 +30,14 @@ inline int64_t max_blocks(int /*threads*/) {
 template <typename Kernel>
 hipError_t start_kernel(Kernel *kernel, unsigned blocks, unsigned threads, size_t shared_bytes,
                         hipStream_t stream, void **arguments) {
+  constexpr size_t shared_bytes_without_asking = 48 * 1024;
+  if (shared_bytes > shared_bytes_without_asking) {
+    // Always the device's limit, as threads with different needs may launch one kernel at once.
+    int device = 0;
+    (void)cudaGetDevice(&device);
+    (void)cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               static_cast<int>(shared_bytes_limit(hipDeviceProp_t{}, device)));
+  }
   return hipLaunchKernel(reinterpret_cast<const void *>(kernel), dim3(blocks), dim3(threads),
                          arguments, shared_bytes, stream);
 }
@@ -53,6 +61,18 @@ __device__ inline int32_t shuffle(int32_t word, int source) {
 __device__ inline LaneMask ballot(bool predicate) {
   return __ballot_sync(all_lanes, predicate);
 }
+
+// One atomic for both parts of a complex float in global memory.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010
+constexpr bool has_float_pair_atomic = true;
+
+__device__ inline void atomic_add_pair(float *target, float first, float second) {
+  atomicAdd(reinterpret_cast<float2 *>(target), make_float2(first, second));
+}
+#else
+constexpr bool has_float_pair_atomic = false;
+__device__ void atomic_add_pair(float *target, float first, float second);
+#endif
 
 using Word128 = uint4;
 

@@ -1,0 +1,34 @@
+/* The in-place products of CSR. */
+#include "spmv/tiles.h"
+
+static rocspx_status prepare(rocspx_plan *plan, const plan_source *source, bool *accepted) {
+  tiled_matrix *state = plan->state;
+  state->matrix = source->matrix;
+  *accepted = true;
+  return cut_into_tiles(plan, source, &state->tiles);
+}
+
+static rocspx_status scatter(const rocspx_plan *plan, const spmv_operands *operands) {
+  const tiled_matrix *state = plan->state;
+  const tile_product_args args = {.matrix = state->matrix,
+                                  .tiles = state->tiles,
+                                  .conjugate = plan->operation == ROCSPX_ADJOINT,
+                                  .operands = *operands};
+  TRY_DEVICE(launch_scale(plan_stream(plan), operands));
+  TRY_DEVICE(launch_scatter_tiles(plan_stream(plan), &args));
+  return ROCSPX_OK;
+}
+
+const spmv_algorithm csr_tiles_algorithm = {.name = "csr_tiles",
+                                            .reproducible = true,
+                                            .can_compensate = true,
+                                            .takes_vector_groups = true,
+                                            .state_bytes = sizeof(tiled_matrix),
+                                            .prepare = prepare,
+                                            .multiply = multiply_tiled};
+
+const spmv_algorithm csr_scatter_algorithm = {.name = "csr_scatter",
+                                              .takes_vector_groups = true,
+                                              .state_bytes = sizeof(tiled_matrix),
+                                              .prepare = prepare,
+                                              .multiply = scatter};

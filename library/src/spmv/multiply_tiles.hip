@@ -1,0 +1,72 @@
+// The product of one vector, a block to a tile.
+//
+// The block first forms the tile's products with neighbouring lanes on neighbouring entries and no
+// thought of rows, so the matrix streams at full width. It then sums them by row in shared memory.
+// No atomics are involved, so the result repeats bit for bit.
+#include "spmv/tile.hpp"
+
+namespace rocspx {
+namespace {
+
+template <typename Vector>
+struct TileMemory {
+  static constexpr int capacity = TILE_CAPACITY(sizeof(Vector));
+
+  Vector products[capacity];
+  TileSegments<capacity> segments;
+};
+
+// Each loop issues all its loads before the next needs any, which is what hides their latency.
+template <typename Reader, typename Value, typename Vector>
+__device__ __forceinline__ void form_products(const Reader &reader, const Value *tile_values,
+                                              const Product<Vector> &product, const Tile &tile,
+                                              TileMemory<Vector> *memory) {
+  constexpr int turns = TileMemory<Vector>::capacity / TILE_THREADS;
+  typename Reader::Code codes[turns];
+  Value values[turns];
+  Vector factors[turns];
+#pragma unroll
+  for (int turn = 0; turn < turns; turn++) {
+    codes[turn] = tile.holds(turn) ? reader.code(Tile::slot(turn)) : reader.idle_code();
+    values[turn] = tile.holds(turn) ? load_once(tile_values + Tile::slot(turn)) : Value{};
+  }
+  memory->segments.fill(reader, tile);
+#pragma unroll
+  for (int turn = 0; turn < turns; turn++)
+    factors[turn] = product.x[reader.column(codes[turn])];
+#pragma unroll
+  for (int turn = 0; turn < turns; turn++)
+    memory->products[Tile::slot(turn)] = values[turn] * factors[turn];
+}
+
+template <typename Pattern, typename Value, typename Vector>
+__global__ void __launch_bounds__(TILE_THREADS)
+    multiply_tiles(int64_t first_task, Pattern pattern, const Value *values, csr_tiles tiles,
+                   Operands<Vector> operands) {
+  const int64_t task = first_task + blockIdx.x;
+  const Tile tile(tiles.tiles[task]);
+  const auto reader = read_tile(pattern, tile, task);
+  const Product<Vector> product = operands.load_scalars();
+  if (is_zero(product.alpha)) {
+    product.scale_rows(tile.thread_rows());
+    return;
+  }
+  auto *memory = shared_memory<TileMemory<Vector>>();
+  form_products(reader, values + tile.origin, product, tile, memory);
+  __syncthreads();
+  sum_tile(product, tiles, tile, memory->products, memory->segments, TILE_THREADS);
+}
+
+} // namespace
+
+EXTERN_C device_error launch_multiply_tiles(void *stream, const tile_product_args *args) {
+  return with_tiled_matrix(*args, [&](auto pattern, auto values, auto vector) {
+    using Vector = TypeOf<decltype(vector)>;
+    return launch_block_per_task(
+        multiply_tiles<decltype(pattern), PointeeOf<decltype(values)>, Vector>,
+        {args->tiles.count, TILE_THREADS, sizeof(TileMemory<Vector>)}, stream, pattern, values,
+        args->tiles, Operands<Vector>(args->operands));
+  });
+}
+
+} // namespace rocspx

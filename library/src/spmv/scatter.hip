@@ -1,0 +1,113 @@
+// Transposed products in place, which add each entry's term to y with the hardware's atomics.
+//
+// Their cost is the count of memory sectors that each instruction updates. So neighbouring lanes
+// take neighbouring entries of a row, and where one atomic cannot add a whole complex number, two
+// neighbouring lanes add its two parts in the same instruction.
+#include "device/atomic.hpp"
+#include "device/slots.hpp"
+#include "spmv/tile.hpp"
+
+namespace rocspx {
+namespace {
+
+template <typename Vector>
+constexpr bool adds_pairs =
+    std::is_same_v<Vector, Complex<float>> &&platform::has_float_pair_atomic;
+
+template <typename Vector>
+constexpr int log2_parts = is_complex<Vector> && !adds_pairs<Vector> ? 1 : 0;
+
+template <typename Vector>
+__device__ inline void add_part(Vector *target, Vector term, int part) {
+  if constexpr (adds_pairs<Vector>)
+    platform::atomic_add_pair(&target->real, term.real, term.imag);
+  else if constexpr (is_complex<Vector>)
+    atomicAdd(part == 0 ? &target->real : &target->imag, part == 0 ? term.real : term.imag);
+  else
+    atomicAdd(target, term);
+}
+
+template <typename Vector>
+using Segments = TileSegments<TILE_CAPACITY(sizeof(Vector))>;
+
+template <typename Pattern, typename Value, typename Vector>
+__global__ void __launch_bounds__(TILE_THREADS)
+    scatter_tiles(int64_t first_task, Pattern pattern, const Value *values, bool conjugate,
+                  csr_tiles tiles, Operands<Vector> operands, int log2_side) {
+  const Product<Vector> product = operands.load_scalars();
+  if (is_zero(product.alpha))
+    return;
+  const Tile tile(tiles.tiles[first_task + blockIdx.x]);
+  const auto reader = read_tile(pattern, tile, 0);
+  auto &segments = *shared_memory<Segments<Vector>>();
+  segments.fill(reader, tile);
+  __syncthreads();
+
+  const int log2_lanes = log2_side + log2_parts<Vector>;
+  const int part = thread_index() & ((1 << log2_parts<Vector>)-1);
+  const int first_vector = (thread_index() >> log2_parts<Vector>)&((1 << log2_side) - 1);
+  for (int slot = tile.begin + (thread_index() >> log2_lanes); slot < tile.end;
+       slot += TILE_THREADS >> log2_lanes) {
+    const auto column = reader.column(reader.code(slot));
+    const Value value = conjugate_if(conjugate, load_once(values + tile.origin + slot));
+    const int64_t row = tile.first_row + first_where(tile.rows, [&](int index) {
+                          return segments[index].end > slot;
+                        });
+    for (int vector = first_vector; vector < product.vectors; vector += 1 << log2_side)
+      add_part(&product.y.from(vector)[column],
+               product.alpha * (value * product.x.from(vector)[row]), part);
+  }
+}
+
+// ELL keeps a slot's rows together, so here neighbouring lanes take neighbouring rows.
+template <typename Index, typename Value, typename Vector>
+__global__ void scatter_ell(EllSlots<Index> matrix, const Value *values, bool conjugate,
+                            int64_t parts, Operands<Vector> operands) {
+  const Product<Vector> product = operands.load_scalars();
+  if (is_zero(product.alpha))
+    return;
+  for (const int64_t worker : grid_range(matrix.rows * parts)) {
+    const int64_t row = worker % matrix.rows;
+    for (int64_t index = worker / matrix.rows; index < matrix.width; index += parts) {
+      const Slot<Index> slot = matrix.slot(matrix.row(row), index);
+      const Value value = conjugate_if(conjugate, load_once(values + slot.position));
+      if (slot.column >= 0)
+        atomic_accumulate(&product.y[slot.column], product.alpha * (value * product.x[row]));
+    }
+  }
+}
+
+} // namespace
+
+EXTERN_C device_error launch_scatter_tiles(void *stream, const tile_product_args *args) {
+  return with_product_types(
+      args->matrix.value_type, args->operands.y.type, [&](auto value, auto vector) {
+        using Value = TypeOf<decltype(value)>;
+        using Vector = TypeOf<decltype(vector)>;
+        return with_csr_pattern(args->matrix, [&](auto pattern) {
+          return launch_block_per_task(
+              scatter_tiles<decltype(pattern), Value, Vector>,
+              {args->tiles.count, TILE_THREADS, sizeof(Segments<Vector>)}, stream, pattern,
+              static_cast<const Value *>(args->matrix.values), args->conjugate, args->tiles,
+              Operands<Vector>(args->operands), log2_side_by_side(args->operands.y));
+        });
+      });
+}
+
+EXTERN_C device_error launch_scatter_ell(void *stream, const slot_product_args *args) {
+  return with_product_types(
+      args->matrix.value_type, args->operands.y.type, [&](auto value, auto vector) {
+        using Value = TypeOf<decltype(value)>;
+        using Vector = TypeOf<decltype(vector)>;
+        return with_index_type(args->matrix.index_type, [&](auto index) {
+          using Index = TypeOf<decltype(index)>;
+          return launch(scatter_ell<Index, Value, Vector>,
+                        threads_for(args->matrix.rows * args->parts), stream,
+                        ell_slots<Index>(args->matrix),
+                        static_cast<const Value *>(args->matrix.values), args->conjugate,
+                        args->parts, Operands<Vector>(args->operands));
+        });
+      });
+}
+
+} // namespace rocspx
