@@ -7,6 +7,9 @@
 const bench_function bench_functions[] = {
     {"spmv", "the product; --out is y", run_spmv},
     {"info", "read and validate the matrix; --out is the matrix as read", run_info},
+    {"csr2ell", "the width, then CSR to ELL; --out is the result as CSR", run_csr2ell},
+    {"csr2dia", "CSR to DIA; --out is the result as CSR", run_csr2dia},
+    {"transpose", "the transpose, or with --transposeA C the adjoint", run_transpose},
     {NULL, NULL, NULL},
 };
 

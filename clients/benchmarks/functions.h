@@ -18,3 +18,6 @@ const bench_function *find_function(const char *name);
 
 void run_spmv(bench_session *session, const bench_case *which, bench_result *result);
 void run_info(bench_session *session, const bench_case *which, bench_result *result);
+void run_csr2ell(bench_session *session, const bench_case *which, bench_result *result);
+void run_csr2dia(bench_session *session, const bench_case *which, bench_result *result);
+void run_transpose(bench_session *session, const bench_case *which, bench_result *result);

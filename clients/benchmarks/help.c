@@ -30,17 +30,23 @@ static const char matrix_flags[] =
 static const char product_flags[] =
     "\nThe product y = alpha op(A) x + beta y:\n"
     "  --transposeA N|T|C    op (N)\n"
-    "  --format csr          the format of A (csr)\n"
+    "  --format csr|ell|dia  the format of A (csr)\n"
+    "  --max-fill F          the most slots for each entry in ELL and DIA (5)\n"
     "  --alpha A, --beta B   such as -0.5 or 1+2i (1 and 0)\n"
     "  --vectors K           columns of x and y (1)\n"
-    "  --plan inplace        the kind of plan (inplace)\n"
+    "  --order row|column    how several vectors lie in memory (row: interleaved)\n"
+    "  --real-matrix         with -r c or z: only the vectors are complex\n"
+    "  --plan inplace|packed the kind of plan (inplace)\n"
+    "  --algorithm NAME      for a packed plan: stencil, pages, panels or csr_copy\n"
+    "  --compensated         sums that keep their rounding errors\n"
     "  --reproducible        the same bits on every run\n"
     "  --x FILE, --y FILE    x and the starting y, as Matrix Market arrays (random)\n";
 
 static const char run_flags[] =
     "\nThe run:\n"
     "  -f FUNCTION           what to run, from the list below (spmv)\n"
-    "  --suite NAME          a fixed set of cases and a summary: csr or all\n"
+    "  --suite NAME          a fixed set of cases and a summary: csr, formats, packed,\n"
+    "                        adjoint or all\n"
     "  --out FILE            write the result of one call as Matrix Market\n"
     "  -i N                  timed calls\n"
     "  -v 0|1                verify the result (1)\n"

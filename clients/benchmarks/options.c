@@ -39,6 +39,14 @@ static int64_t whole_number(const command *line, int64_t least, int64_t most) {
   return number;
 }
 
+static double positive_number(const command *line) {
+  char *stop = NULL;
+  const double number = strtod(line->value, &stop);
+  if (*stop != '\0' || !(number > 0))
+    fatal("%s is '%s'; use a number above 0, such as 0.5", line->flag, line->value);
+  return number;
+}
+
 /* A real number, or a complex one such as 1-2i. A comma is refused, as it may be a decimal one. */
 static rocspx_scalar scalar(const command *line) {
   char *stop = NULL;
@@ -112,11 +120,22 @@ static bool read_matrix_flag(command *line) {
 }
 
 static bool read_product_flag(command *line) {
+  static const rocspx_format formats[] = {ROCSPX_CSR, ROCSPX_ELL, ROCSPX_DIA};
   bench_case *model = &line->model;
   if (is(line, "--transposeA"))
     model->operation = (rocspx_operation)choice(line, "N|T|C");
   else if (is(line, "--format"))
-    (void)choice(line, "csr");
+    model->format = formats[choice(line, "csr|ell|dia")];
+  else if (is(line, "--max-fill"))
+    model->max_fill = positive_number(line);
+  else if (is(line, "--order"))
+    model->column_major = choice(line, "row|column") == 1;
+  else if (is(line, "--real-matrix"))
+    model->real_matrix = true;
+  else if (is(line, "--compensated"))
+    model->plan.compensated = 1;
+  else if (is(line, "--algorithm"))
+    model->plan.algorithm = line->value;
   else if (is(line, "--alpha"))
     model->alpha = scalar(line);
   else if (is(line, "--beta"))
@@ -124,7 +143,7 @@ static bool read_product_flag(command *line) {
   else if (is(line, "--vectors"))
     model->vectors = whole_number(line, 1, 1 << 20);
   else if (is(line, "--plan"))
-    model->plan.kind = (rocspx_plan_kind)choice(line, "inplace");
+    model->plan.kind = (rocspx_plan_kind)choice(line, "inplace|packed");
   else if (is(line, "--reproducible"))
     model->plan.reproducible = 1;
   else if (is(line, "--x"))
@@ -147,7 +166,8 @@ static bool read_case_flag(command *line) {
 }
 
 static bool is_switch(const command *line) {
-  return is(line, "--json") || is(line, "--reproducible");
+  return is(line, "--json") || is(line, "--reproducible") || is(line, "--compensated") ||
+         is(line, "--real-matrix");
 }
 
 /* Takes "--flag value" or "--flag=value", and returns how many words it used. */

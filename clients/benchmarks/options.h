@@ -23,8 +23,12 @@ typedef struct bench_case {
   rocspx_type value_type;
   char index_types; /* s, m or d */
 
+  rocspx_format format;
+  double max_fill;
   rocspx_operation operation;
   rocspx_plan_options plan;
+  bool real_matrix; /* with vectors of value_type, which is complex */
+  bool column_major;
   rocspx_scalar alpha;
   rocspx_scalar beta;
   int64_t vectors;

@@ -76,6 +76,19 @@ static bool same_group(const bench_result *a, const bench_result *b) {
   return strcmp(group_of(a), group_of(b)) == 0;
 }
 
+/* The ratio to one peer, where a group's peers do different jobs and the best says too little. */
+static void print_peer_tally(FILE *out, const char *name, const bench_result *first,
+                             const bench_result *end) {
+  tally ratios = {0};
+  for (const bench_result *result = first; result < end; result++)
+    for (int peer = 0; same_group(result, first) && peer < result->peer_count; peer++)
+      if (strcmp(result->peers[peer].name, name) == 0)
+        tally_add(&ratios, result, result->peers[peer].time_us / result->time.median_us);
+  char what[64];
+  snprintf(what, sizeof what, "speed over %s:", name);
+  print_tally(out, what, &ratios, 1, "x");
+}
+
 static void print_group(FILE *out, const bench_session *session, const bench_result *first,
                         const bench_result *end) {
   tally ratios = {0};
@@ -95,6 +108,8 @@ static void print_group(FILE *out, const bench_session *session, const bench_res
   }
   fprintf(out, "  %s: %d of %d verified\n", group_of(first), verified, cases);
   print_tally(out, "speed over the best peer:", &ratios, 1, "x");
+  for (int peer = 0; first->which.operation != ROCSPX_FORWARD && peer < first->peer_count; peer++)
+    print_peer_tally(out, first->peers[peer].name, first, end);
   print_tally(out, "share of the floor:", &floors, 100, "%");
 }
 

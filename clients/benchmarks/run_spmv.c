@@ -1,4 +1,5 @@
 /* -f spmv */
+#include <math.h>
 #include <stdio.h>
 
 #include "common/fatal.h"
@@ -19,20 +20,23 @@ static bool is_zero(rocspx_scalar scalar) {
   return scalar.real == 0 && scalar.imag == 0;
 }
 
-static product_problem make_problem(const bench_session *session, const bench_case *which,
-                                    const bench_matrix *matrix) {
-  const rocspx_matrix_desc *host = &matrix->host;
-  const rocspx_type type = host->value_type;
+static rocspx_dense vector_shape(const bench_case *which, rocspx_type type, int64_t length) {
   const int64_t vectors = which->vectors > 0 ? which->vectors : 1;
+  return which->column_major ? rocspx_column_major(type, length, vectors, NULL)
+                             : rocspx_row_major(type, length, vectors, NULL);
+}
+
+static product_problem make_problem(bench_session *session, const bench_case *which,
+                                    const bench_matrix *matrix) {
+  const rocspx_matrix_desc *host = session_operator(session, which->operation);
+  const rocspx_type type = which->real_matrix ? which->value_type : host->value_type;
   product_problem problem = {
       .session = session,
       .which = which,
       .host = host,
       .device = {.struct_size = sizeof problem.device},
-      .x = operand_create(session, rocspx_row_major(type, host->cols, vectors, NULL), which->x_path,
-                          X_SEED),
-      .y = operand_create(session, rocspx_row_major(type, host->rows, vectors, NULL), which->y_path,
-                          Y_SEED)};
+      .x = operand_create(session, vector_shape(which, type, host->cols), which->x_path, X_SEED),
+      .y = operand_create(session, vector_shape(which, type, host->rows), which->y_path, Y_SEED)};
   require_ok(rocspx_matrix_describe(matrix->device, &problem.device));
   set_value(problem.alpha, type, 0, (wide_value){which->alpha.real, which->alpha.imag});
   set_value(problem.beta, type, 0, (wide_value){which->beta.real, which->beta.imag});
@@ -43,11 +47,17 @@ static void create_plan(void *data) {
   product_run *run = data;
   rocspx_plan_options options = run->problem.which->plan;
   options.struct_size = sizeof options;
+  options.vector_type = run->problem.x.host.type;
+  options.vectors = run->problem.x.host.cols;
   require_ok(rocspx_plan_create(run->matrix, run->problem.which->operation, &options, &run->plan));
 }
 
 static void destroy_plan(void *data) {
   rocspx_plan_destroy(((product_run *)data)->plan);
+}
+
+static void refresh(void *data) {
+  require_ok(rocspx_plan_refresh(((product_run *)data)->plan));
 }
 
 static void multiply(void *data) {
@@ -69,12 +79,37 @@ static rocspx_dense multiply_once(const product_problem *problem, gpu_work *work
   return operand_download(session, y);
 }
 
+static bool all_finite(const rocspx_dense *array) {
+  for (int64_t position = 0; position < array->rows * array->cols; position++) {
+    const wide_value value = get_value(array->data, array->type, position);
+    if (!isfinite(value.real) || !isfinite(value.imag))
+      return false;
+  }
+  return true;
+}
+
+static expected_product expect(const product_run *run) {
+  const product_problem *problem = &run->problem;
+  const bench_case *which = problem->which;
+  if (which->format != ROCSPX_DIA || which->x_path == NULL || all_finite(&problem->x.host))
+    return reference_product(problem->host, which->alpha, problem->x.host, which->beta,
+                             problem->y.host);
+  /* The zeros that fill DIA's diagonals are entries, and turn an Inf in x into NaN. */
+  rocspx_matrix_desc filled = session_download(problem->session, run->matrix);
+  rocspx_matrix_desc turned = host_matrix_transpose(&filled, which->operation == ROCSPX_ADJOINT);
+  const expected_product expected =
+      reference_product(which->operation == ROCSPX_FORWARD ? &filled : &turned, which->alpha,
+                        problem->x.host, which->beta, problem->y.host);
+  rocspx_mtx_release(&filled);
+  rocspx_mtx_release(&turned);
+  return expected;
+}
+
 static void check_product(product_run *run, bench_result *result) {
   const product_problem *problem = &run->problem;
   rocspx_dense y = multiply_once(problem, multiply, run);
   if (problem->session->settings.verify) {
-    run->expected = reference_product(problem->host, problem->which->alpha, problem->x.host,
-                                      problem->which->beta, problem->y.host);
+    run->expected = expect(run);
     const mismatch wrong = find_mismatch(&run->expected, y);
     result_set_verdict(result, wrong.found ? wrong.text : NULL);
   }
@@ -114,32 +149,55 @@ static void describe_plan(const product_run *run, double setup_us, bench_result 
   const bench_case *which = run->problem.which;
   rocspx_plan_info info = {.struct_size = sizeof info};
   require_ok(rocspx_plan_describe(run->plan, &info));
-  snprintf(result->variant, sizeof result->variant, "%s %s", operations[which->operation],
-           info.algorithm);
+  const char *format =
+      which->format == ROCSPX_CSR ? "csr" : (which->format == ROCSPX_ELL ? "ell" : "dia");
+  snprintf(result->variant, sizeof result->variant, "%s %s%s%s", operations[which->operation],
+           which->format == ROCSPX_CSR ? info.algorithm : format,
+           which->plan.reproducible ? " rep" : "", which->vectors > 1 ? " multi" : "");
   result_add_text(result, "op", operations[which->operation]);
-  result_add_text(result, "format", "csr");
-  result_add_text(result, "plan", "inplace");
+  result_add_text(result, "format", format);
+  result_add_text(result, "plan", which->plan.kind == ROCSPX_PACKED ? "packed" : "inplace");
   result_add_flag(result, "reproducible", which->plan.reproducible);
+  result_add_flag(result, "compensated", which->plan.compensated);
   result_add_number(result, "vectors", (double)run->problem.x.host.cols);
   result_add_text(result, "algorithm", info.algorithm);
   result_add_number(result, "setup_us", setup_us);
   result_add_number(result, "plan_bytes", (double)info.bytes);
-  result_add_number(result, "matrix_bytes", (double)csr_bytes(run->problem.host));
+  result_add_number(result, "matrix_bytes", (double)csr_bytes(&run->problem.device));
+}
+
+/* Returns the bytes of the matrix in the case's format. */
+static int64_t convert_matrix(product_run *run) {
+  const bench_case *which = run->problem.which;
+  if (which->format == ROCSPX_CSR)
+    return csr_bytes(&run->problem.device);
+  const rocspx_convert_options options = {.struct_size = sizeof options,
+                                          .max_fill = which->max_fill};
+  rocspx_matrix_desc converted = {.struct_size = sizeof converted};
+  require_ok(rocspx_matrix_convert(run->matrix, which->format, &options, &run->matrix));
+  require_ok(rocspx_matrix_describe(run->matrix, &converted));
+  return slot_bytes(&converted);
 }
 
 void run_spmv(bench_session *session, const bench_case *which, bench_result *result) {
   const bench_matrix *matrix = session_matrix(session, which);
   product_run run = {.problem = make_problem(session, which, matrix), .matrix = matrix->device};
   result_set_matrix(result, &matrix->host);
+  result->value_type = run.problem.x.host.type;
   result->floor_bytes =
-      csr_bytes(&matrix->host) + operand_bytes(&run.problem.x) + operand_bytes(&run.problem.y);
+      convert_matrix(&run) + operand_bytes(&run.problem.x) + operand_bytes(&run.problem.y);
 
   describe_plan(&run, time_waiting(session, create_plan, destroy_plan, &run).median_us, result);
+  if (which->plan.kind == ROCSPX_PACKED)
+    result_add_number(result, "refresh_us",
+                      time_enqueued(session, refresh, &run, result->floor_bytes).median_us);
   check_product(&run, result);
   result->time = time_enqueued(session, multiply, &run, result->floor_bytes);
   time_peers(&run, result);
 
   destroy_plan(&run);
+  if (run.matrix != matrix->device)
+    rocspx_matrix_destroy(run.matrix);
   expected_product_release(&run.expected);
   operand_release(session, &run.problem.x);
   operand_release(session, &run.problem.y);

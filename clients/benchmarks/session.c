@@ -46,6 +46,7 @@ void session_open(bench_session *session, run_settings settings) {
 static void release_matrix(bench_matrix *matrix) {
   rocspx_matrix_destroy(matrix->device);
   rocspx_mtx_release(&matrix->host);
+  rocspx_mtx_release(&matrix->transposed);
 }
 
 void session_close(bench_session *session) {
@@ -55,11 +56,20 @@ void session_close(bench_session *session) {
   gpu_stream_destroy(session->device.stream);
 }
 
+/* ROCSPX_NO_TYPE leaves it to the matrix. */
+static rocspx_type asked_value_type(const bench_case *which) {
+  if (!which->real_matrix)
+    return which->value_type;
+  if (!is_complex_type(which->value_type))
+    fatal("--real-matrix needs complex vectors: add -r c or -r z");
+  return is_single_type(which->value_type) ? ROCSPX_F32 : ROCSPX_F64;
+}
+
 /* A file is read in the case's own precision, so that the reader rounds once and checks ranges.
  * Tiling replaces the values, and then any file can be read. */
 static rocspx_type type_to_read(const bench_case *which) {
   const bool keeps_values = which->tile == 0 && which->tile_to == 0;
-  return which->source.kind != SOURCE_GENERATOR && keeps_values ? which->value_type
+  return which->source.kind != SOURCE_GENERATOR && keeps_values ? asked_value_type(which)
                                                                 : ROCSPX_NO_TYPE;
 }
 
@@ -87,7 +97,7 @@ static matrix_types choose_types(const bench_case *which, const rocspx_matrix_de
   if (letter == '\0')
     letter = copies * (double)source->nnz > INT32_MAX ? 'm' : 's';
   const rocspx_type own = is_complex_type(source->value_type) ? ROCSPX_C64 : ROCSPX_F64;
-  return (matrix_types){which->value_type != ROCSPX_NO_TYPE ? which->value_type : own,
+  return (matrix_types){asked_value_type(which) != ROCSPX_NO_TYPE ? asked_value_type(which) : own,
                         letter == 's' ? ROCSPX_I32 : ROCSPX_I64,
                         letter == 'd' ? ROCSPX_I64 : ROCSPX_I32, 0};
 }
@@ -98,8 +108,8 @@ static bool same_source(const bench_case *a, const bench_case *b) {
 }
 
 static bool same_matrix(const bench_case *a, const bench_case *b) {
-  return same_source(a, b) && a->value_type == b->value_type && a->index_types == b->index_types &&
-         a->tile == b->tile && a->tile_to == b->tile_to;
+  return same_source(a, b) && asked_value_type(a) == asked_value_type(b) &&
+         a->index_types == b->index_types && a->tile == b->tile && a->tile_to == b->tile_to;
 }
 
 const bench_matrix *session_matrix(bench_session *session, const bench_case *which) {
@@ -123,6 +133,32 @@ const bench_matrix *session_matrix(bench_session *session, const bench_case *whi
   matrix->host = host_matrix_tile(&source, copies, choose_types(which, &source, (double)copies));
   require_ok(rocspx_matrix_upload(session->context, &matrix->host, &matrix->device));
   return matrix;
+}
+
+const rocspx_matrix_desc *session_operator(bench_session *session, rocspx_operation operation) {
+  bench_matrix *matrix = &session->matrix;
+  if (operation == ROCSPX_FORWARD)
+    return &matrix->host;
+  const bool conjugate = operation == ROCSPX_ADJOINT;
+  if (matrix->transposed.offsets == NULL || matrix->is_conjugated != conjugate) {
+    rocspx_mtx_release(&matrix->transposed);
+    matrix->transposed = host_matrix_transpose(&matrix->host, conjugate);
+    matrix->is_conjugated = conjugate;
+  }
+  return &matrix->transposed;
+}
+
+rocspx_matrix_desc session_download(const bench_session *session, const rocspx_matrix *matrix) {
+  rocspx_matrix_desc device = {.struct_size = sizeof device};
+  rocspx_matrix *converted = NULL;
+  require_ok(rocspx_matrix_describe(matrix, &device));
+  if (device.format != ROCSPX_CSR) {
+    require_ok(rocspx_matrix_convert(matrix, ROCSPX_CSR, NULL, &converted));
+    require_ok(rocspx_matrix_describe(converted, &device));
+  }
+  const rocspx_matrix_desc host = host_matrix_download(session->context, &device);
+  rocspx_matrix_destroy(converted);
+  return host;
 }
 
 void *session_upload(const bench_session *session, const void *host, int64_t bytes) {

@@ -8,6 +8,8 @@ typedef struct bench_matrix {
   bench_case made_for;
   rocspx_matrix_desc host;
   rocspx_matrix *device;
+  rocspx_matrix_desc transposed; /* of host, once it has been asked for */
+  bool is_conjugated;
   double load_us; /* to read or generate it */
 } bench_matrix;
 
@@ -27,6 +29,12 @@ void session_close(bench_session *session);
 
 /* The case's matrix, which the session keeps until a case needs another. */
 const bench_matrix *session_matrix(bench_session *session, const bench_case *which);
+
+/* op(A) on the host, for the session's matrix. */
+const rocspx_matrix_desc *session_operator(bench_session *session, rocspx_operation operation);
+
+/* A host copy of a matrix of any format, as CSR. */
+rocspx_matrix_desc session_download(const bench_session *session, const rocspx_matrix *matrix);
 
 /* A device copy of host memory, or with null the memory alone. Free it with session_free. */
 void *session_upload(const bench_session *session, const void *host, int64_t bytes);

@@ -6,6 +6,8 @@
 
 static const char *const the_nine[] = {"stencil5", "stencil7", "stencil27", "fem",  "mesh",
                                        "circuit",  "rmat",     "uniform",   "wide", NULL};
+static const char *const stencils[] = {"stencil5", "stencil7", "stencil27", NULL};
+static const char *const gridding[] = {"nufft2d", "nufft3d", NULL};
 static const char *const launch_bound[] = {"small", "medium", NULL};
 
 /* A case, on each of the matrices in each of the precisions. */
@@ -18,6 +20,38 @@ typedef struct suite_part {
 static const suite_part parts[] = {
     {the_nine, "sd", {.suite = "csr", .group = "in place, the nine"}},
     {launch_bound, "sd", {.suite = "csr", .group = "in place, small and medium"}},
+    {stencils, "sd", {.suite = "formats", .group = "ELL product", .format = ROCSPX_ELL}},
+    {stencils, "sd", {.suite = "formats", .group = "DIA product", .format = ROCSPX_DIA}},
+    {stencils, "sd", {.suite = "formats", .group = "CSR to ELL", .function = "csr2ell"}},
+    {stencils, "sd", {.suite = "formats", .group = "CSR to DIA", .function = "csr2dia"}},
+    {the_nine, "sd", {.suite = "packed", .group = "packed", .plan = {.kind = ROCSPX_PACKED}}},
+    {the_nine,
+     "sd",
+     {.suite = "packed",
+      .group = "packed, reproducible",
+      .plan = {.kind = ROCSPX_PACKED, .reproducible = 1}}},
+    {gridding,
+     "cz",
+     {.suite = "adjoint", .group = "adjoint in place", .operation = ROCSPX_ADJOINT}},
+    {gridding,
+     "cz",
+     {.suite = "adjoint",
+      .group = "adjoint packed",
+      .operation = ROCSPX_ADJOINT,
+      .plan = {.kind = ROCSPX_PACKED}}},
+    {gridding,
+     "cz",
+     {.suite = "adjoint",
+      .group = "adjoint packed, reproducible",
+      .operation = ROCSPX_ADJOINT,
+      .plan = {.kind = ROCSPX_PACKED, .reproducible = 1}}},
+    {gridding,
+     "cz",
+     {.suite = "adjoint",
+      .group = "adjoint packed, 8 vectors",
+      .operation = ROCSPX_ADJOINT,
+      .plan = {.kind = ROCSPX_PACKED},
+      .vectors = 8}},
 };
 
 void append_precisions(case_list *list, bench_case model, const char *letters) {

@@ -105,6 +105,25 @@ rocspx_matrix_desc host_matrix_transpose(const rocspx_matrix_desc *source, bool 
   return result;
 }
 
+rocspx_matrix_desc host_matrix_download(rocspx_context *context, const rocspx_matrix_desc *device) {
+  const rocspx_matrix_desc host =
+      host_matrix_allocate(device->rows, device->cols, device->nnz, types_of(device));
+  if (device->offsets != NULL)
+    require_ok(rocspx_copy(context, (void *)host.offsets, device->offsets,
+                           (host.rows + 1) * rocspx_type_size(host.offset_type)));
+  require_ok(rocspx_copy(context, (void *)host.columns, device->columns,
+                         host.nnz * rocspx_type_size(host.index_type)));
+  require_ok(rocspx_copy(context, (void *)host.values, device->values,
+                         host.nnz * rocspx_type_size(host.value_type)));
+  return host;
+}
+
+int64_t slot_bytes(const rocspx_matrix_desc *matrix) {
+  const int64_t index_bytes =
+      matrix->format == ROCSPX_ELL ? rocspx_type_size(matrix->index_type) : 0;
+  return matrix->width * matrix->stride * (index_bytes + rocspx_type_size(matrix->value_type));
+}
+
 int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr) {
   int64_t longest = 0;
   for (int64_t row = 0; row < csr->rows; row++)

@@ -48,7 +48,13 @@ rocspx_matrix_desc host_matrix_tile(const rocspx_matrix_desc *source, int64_t co
 /* Its rows are sorted, and repeats keep their order. */
 rocspx_matrix_desc host_matrix_transpose(const rocspx_matrix_desc *source, bool conjugate);
 
+/* A copy of CSR in device memory. */
+rocspx_matrix_desc host_matrix_download(rocspx_context *context, const rocspx_matrix_desc *device);
+
 int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr);
 
 /* The bytes of the three arrays. */
 int64_t csr_bytes(const rocspx_matrix_desc *csr);
+
+/* The bytes of the slots of ELL or DIA. */
+int64_t slot_bytes(const rocspx_matrix_desc *matrix);

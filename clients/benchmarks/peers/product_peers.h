@@ -7,8 +7,8 @@
 typedef struct product_problem {
   const bench_session *session;
   const bench_case *which;
-  const rocspx_matrix_desc *host;
-  rocspx_matrix_desc device;
+  const rocspx_matrix_desc *host; /* op(A) as CSR */
+  rocspx_matrix_desc device;      /* A as CSR */
   operand x;
   operand y;
   double alpha[2]; /* the bytes of a host number of the vectors' type */

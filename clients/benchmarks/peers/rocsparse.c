@@ -26,9 +26,16 @@ static void check(rocsparse_status status) {
         : (type) == ROCSPX_C32 ? rocsparse_c##name(__VA_ARGS__)                                    \
                                : rocsparse_z##name(__VA_ARGS__))
 
+static rocsparse_operation operation_of(const product_problem *problem) {
+  static const rocsparse_operation operations[] = {rocsparse_operation_none,
+                                                   rocsparse_operation_transpose,
+                                                   rocsparse_operation_conjugate_transpose};
+  return operations[problem->which->operation];
+}
+
 static void *create_stream(const product_problem *problem) {
   if (problem->device.nnz == 0 || problem->device.offset_type != ROCSPX_I32 ||
-      problem->x.device.cols != 1)
+      problem->x.device.cols != 1 || problem->x.device.type != problem->device.value_type)
     return NULL;
   rocsparse_product *state = allocate(1, sizeof *state);
   state->problem = problem;
@@ -39,7 +46,8 @@ static void *create_stream(const product_problem *problem) {
 }
 
 static void *create_adaptive(const product_problem *problem) {
-  rocsparse_product *state = create_stream(problem);
+  rocsparse_product *state =
+      problem->which->operation == ROCSPX_FORWARD ? create_stream(problem) : NULL;
   if (state == NULL)
     return NULL;
   const rocspx_matrix_desc *csr = &problem->device;
@@ -54,11 +62,10 @@ static void multiply(void *data) {
   const rocsparse_product *state = data;
   const product_problem *problem = state->problem;
   const rocspx_matrix_desc *csr = &problem->device;
-  CALL_TYPED(csr->value_type, csrmv, state->handle, rocsparse_operation_none,
-             (rocsparse_int)csr->rows, (rocsparse_int)csr->cols, (rocsparse_int)csr->nnz,
-             (const void *)problem->alpha, state->description, csr->values, csr->offsets,
-             csr->columns, state->analysis, problem->x.device.data, (const void *)problem->beta,
-             problem->y.device.data);
+  CALL_TYPED(csr->value_type, csrmv, state->handle, operation_of(problem), (rocsparse_int)csr->rows,
+             (rocsparse_int)csr->cols, (rocsparse_int)csr->nnz, (const void *)problem->alpha,
+             state->description, csr->values, csr->offsets, csr->columns, state->analysis,
+             problem->x.device.data, (const void *)problem->beta, problem->y.device.data);
 }
 
 static void destroy(void *data) {

@@ -68,6 +68,27 @@ class Product(BenchCase):
         self.assertEqual(list(found), names)
         self.assertEqual({name: found[name] for name in sizes}, sizes)
 
+    def test_every_kind_of_product_verifies(self):
+        for flags, key, value in [
+            ("--format ell --transposeA T", "format", "ell"),
+            ("--format dia --max-fill 500 --transposeA C", "op", "C"),
+            ("--plan packed --algorithm panels", "algorithm", "panels"),
+            ("--plan packed --transposeA C --compensated", "compensated", True),
+            ("--vectors 9 --order column --real-matrix", "vectors", 9),
+        ]:
+            (line,) = self.lines("--gen", "nufft2d:8", "-r", "c", *flags.split())
+            self.assertEqual(line[key], value)
+
+    def test_conversions_verify_and_stop_at_the_fill_limit(self):
+        for function in ("csr2ell", "csr2dia", "transpose"):
+            self.lines("-f", function, "--gen", "stencil7:5", "-r", "sz", "--transposeA", "C")
+        self.assert_refused("past the limit of 5", "-f", "csr2dia", "--gen", "uniform:500")
+
+    def test_dia_passes_an_inf_through_its_zeros(self):
+        x = self.folder / "x.mtx"
+        x.write_text("%%MatrixMarket matrix array real general\n9 1\n1\n1\n1\ninf\n" + "1\n" * 5)
+        self.lines("--gen", "stencil5:3", "--format", "dia", "--x", x)
+
     def test_tiling_multiplies_the_sizes(self):
         for flags in (["--tile", "3"], ["--tile-to", "100"]):
             (line,) = self.lines("--gen", "stencil5:3", "--indextype", "m", *flags)

@@ -65,15 +65,7 @@ HostMatrix HostMatrix::read(const std::string &path, rocspx_type value_type) {
 
 HostMatrix HostMatrix::download(TestContext &context, const rocspx_matrix *csr) {
   const rocspx_matrix_desc from = describe(csr);
-  HostMatrix host(host_matrix_allocate(from.rows, from.cols, from.nnz, types_of(&from)));
-  const auto copy = [&](const void *destination, const void *source, int64_t bytes) {
-    if (source != nullptr)
-      must(rocspx_copy(context.get(), const_cast<void *>(destination), source, bytes));
-  };
-  copy(host->offsets, from.offsets, bytes_of(from.offset_type, from.rows + 1));
-  copy(host->columns, from.columns, bytes_of(from.index_type, from.nnz));
-  copy(host->values, from.values, bytes_of(from.value_type, from.nnz));
-  return host;
+  return HostMatrix(host_matrix_download(context.get(), &from));
 }
 
 std::vector<Entry> HostMatrix::entries() const {

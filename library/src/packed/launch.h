@@ -61,10 +61,12 @@ EXTERN_C device_error launch_multiply_stencil(void *stream, const stencil_produc
 typedef struct page_build_args {
   rocspx_matrix_desc matrix;
   csr_tiles tiles;
+  int capacity;
   paged_pattern paged;
 } page_build_args;
 
-/* With null codes, puts each tile's count of pages in page_starts. Otherwise fills the rest. */
+/* With null code_pairs, puts each tile's count of pages in page_starts. Otherwise fills the rest.
+ */
 EXTERN_C device_error launch_list_pages(void *stream, const page_build_args *args);
 
 /* Panels: tiles so large that a multiprocessor takes one at a time. Their entries are in order of

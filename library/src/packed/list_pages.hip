@@ -36,22 +36,24 @@ struct PageSet {
   }
 };
 
+// Threads hold the same slots as in the product.
 template <typename Pattern>
-__device__ void list_tile_pages(const Pattern &pattern, const Tile &tile,
-                                const paged_pattern &paged, int64_t task, PageSet *set) {
-  constexpr int turns = most_entries / default_block_threads;
-  const bool only_counts = paged.codes == nullptr;
+__device__ void list_tile_pages(const Pattern &pattern, const page_build_args &args, int64_t task,
+                                PageSet *set) {
+  constexpr int turns = most_entries / TILE_THREADS;
+  const paged_pattern &paged = args.paged;
+  const Tile tile(args.tiles.tiles[task]);
+  const bool only_counts = paged.code_pairs == nullptr;
   int32_t *list = only_counts ? nullptr : paged.pages + paged.page_starts[task];
-  const auto entry = [](int turn) { return thread_index() + turn * default_block_threads; };
   int32_t columns[turns] = {};
   int places[turns] = {};
 #pragma unroll
   for (int turn = 0; turn < turns; turn++)
-    if (entry(turn) < tile.entries)
-      columns[turn] = static_cast<int32_t>(pattern.column(tile.first_entry + entry(turn)));
+    if (tile.holds(turn))
+      columns[turn] = static_cast<int32_t>(pattern.column(tile.origin + Tile::slot(turn)));
 #pragma unroll
   for (int turn = 0; turn < turns; turn++)
-    if (entry(turn) < tile.entries)
+    if (tile.holds(turn))
       places[turn] = set->insert(columns[turn] >> PAGE_BITS, list);
   __syncthreads();
 
@@ -60,25 +62,30 @@ __device__ void list_tile_pages(const Pattern &pattern, const Tile &tile,
       paged.page_starts[task] = set->count;
     return;
   }
+  const auto code = [&](int turn) -> uint32_t {
+    return tile.holds(turn)
+               ? set->numbers[places[turn]] << PAGE_BITS | (columns[turn] & ((1 << PAGE_BITS) - 1))
+               : 0;
+  };
 #pragma unroll
-  for (int turn = 0; turn < turns; turn++)
-    if (entry(turn) < tile.entries)
-      paged.codes[tile.first_entry + entry(turn)] = static_cast<uint16_t>(
-          set->numbers[places[turn]] << PAGE_BITS | (columns[turn] & ((1 << PAGE_BITS) - 1)));
-  for (const int64_t row : tile.thread_rows())
-    paged.row_ends[row] = static_cast<uint16_t>(pattern.row_end(row) - tile.origin);
+  for (int pair = 0; pair < turns / 2; pair++)
+    if (Tile::slot(2 * pair) < tile.end)
+      paged.code_pairs[task * args.capacity / 2 + Tile::slot(pair)] =
+          code(2 * pair) | code(2 * pair + 1) << 16;
+  for (const int row : thread_range(tile.rows))
+    paged.row_ends[tile.first_row + row] = static_cast<uint16_t>(row_end_slot(pattern, tile, row));
 }
 
 template <typename Pattern>
-__global__ void list_pages(Pattern pattern, csr_tiles tiles, paged_pattern paged) {
+__global__ void list_pages(Pattern pattern, page_build_args args) {
   auto *set = shared_memory<PageSet>();
-  for (const int64_t task : block_range(tiles.count)) {
+  for (const int64_t task : block_range(args.tiles.count)) {
     for (const int place : thread_range(PageSet::size))
       set->pages[place] = PageSet::vacant;
     if (thread_index() == 0)
       set->count = 0;
     __syncthreads();
-    list_tile_pages(pattern, Tile(tiles.tiles[task]), paged, task, set);
+    list_tile_pages(pattern, args, task, set);
   }
 }
 
@@ -86,9 +93,8 @@ __global__ void list_pages(Pattern pattern, csr_tiles tiles, paged_pattern paged
 
 EXTERN_C device_error launch_list_pages(void *stream, const page_build_args *args) {
   return with_csr_pattern(args->matrix, [&](auto pattern) {
-    return launch(list_pages<decltype(pattern)>,
-                  {args->tiles.count, default_block_threads, sizeof(PageSet)}, stream, pattern,
-                  args->tiles, args->paged);
+    return launch(list_pages<decltype(pattern)>, {args->tiles.count, TILE_THREADS, sizeof(PageSet)},
+                  stream, pattern, *args);
   });
 }
 

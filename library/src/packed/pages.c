@@ -23,7 +23,7 @@ static rocspx_status prepare(rocspx_plan *plan, const plan_source *source, bool 
   const rocspx_matrix_desc *csr = &source->matrix;
   if (csr->cols > INT32_MAX || (!source->insist && is_too_small_to_gain(plan, source)))
     return ROCSPX_OK;
-  page_build_args args = {.matrix = *csr};
+  page_build_args args = {.matrix = *csr, .capacity = tile_capacity(plan)};
   paged_pattern *paged = &args.paged;
   int64_t pages = 0;
   TRY(cut_into_tiles(plan, source, &args.tiles));
@@ -32,11 +32,10 @@ static rocspx_status prepare(rocspx_plan *plan, const plan_source *source, bool 
   if (!source->insist && pages * FEWEST_ENTRIES_PER_PAGE > csr->nnz)
     return ROCSPX_OK;
 
-  TRY(arena_allocate(&plan->memory, csr->nnz, sizeof *paged->codes, &paged->codes));
+  TRY(arena_allocate(&plan->memory, args.tiles.count * args.capacity / 2, sizeof *paged->code_pairs,
+                     &paged->code_pairs));
   TRY(arena_allocate(&plan->memory, csr->rows, sizeof *paged->row_ends, &paged->row_ends));
-  TRY(arena_allocate(&plan->memory, pages + 1, sizeof *paged->pages, &paged->pages));
-  /* Idle lanes read a tile's first page, and the last tile may have none. */
-  TRY_DEVICE(runtime_fill(plan_stream(plan), paged->pages + pages, 0, sizeof *paged->pages));
+  TRY(arena_allocate(&plan->memory, pages, sizeof *paged->pages, &paged->pages));
   TRY_DEVICE(launch_list_pages(plan_stream(plan), &args));
 
   *(tiled_matrix *)plan->state =

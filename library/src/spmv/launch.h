@@ -85,10 +85,12 @@ EXTERN_C device_error launch_tile_keys(void *stream, const tile_keys_args *args)
 enum { PAGE_BITS = 5 };
 
 typedef struct paged_pattern {
-  uint16_t *codes;      /* one an entry; null where the matrix's own pattern is to be read */
+  /* Half a tile's capacity for each tile: a thread's codes for two turns in one word. Null where
+   * the matrix's own pattern is to be read. */
+  uint32_t *code_pairs;
   uint16_t *row_ends;   /* one a row, from the aligned start of the tile that ends it */
   int64_t *page_starts; /* one a tile and one more: where its list begins */
-  int32_t *pages;       /* each page's first column; one more than are listed */
+  int32_t *pages;       /* each page's first column */
 } paged_pattern;
 
 typedef struct tile_product_args {

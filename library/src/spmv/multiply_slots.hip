@@ -16,10 +16,8 @@ __global__ void multiply_parts(Slots matrix, const Value *values, bool conjugate
   for (const int64_t worker : grid_range(matrix.rows * parts)) {
     const int64_t row = worker % matrix.rows;
     const int64_t part = worker / matrix.rows;
-    RowSums<1, Slots, Value, Vector> sums = {matrix, values, conjugate, product, {matrix.row(row)},
-                                             {}};
-    sums.add(divide_up(matrix.width - part, parts), part, parts);
-    partial_sums[row * parts + part] = sums.sum[0];
+    RowSum<Slots, Value, Vector> sum = {matrix, values, conjugate, product, matrix.row(row)};
+    partial_sums[row * parts + part] = sum.over(divide_up(matrix.width - part, parts), part, parts);
   }
 }
 

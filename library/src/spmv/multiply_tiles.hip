@@ -3,7 +3,7 @@
 // The block first forms the tile's products with neighbouring lanes on neighbouring entries and no
 // thought of rows, so the matrix streams at full width. It then sums them by row in shared memory.
 // No atomics are involved, so the result repeats bit for bit.
-#include "spmv/tile.hpp"
+#include "spmv/tile_entries.hpp"
 
 namespace rocspx {
 namespace {
@@ -16,27 +16,17 @@ struct TileMemory {
   TileSegments<capacity> segments;
 };
 
-// Each loop issues all its loads before the next needs any, which is what hides their latency.
-template <typename Reader, typename Value, typename Vector>
-__device__ __forceinline__ void form_products(const Reader &reader, const Value *tile_values,
-                                              const Product<Vector> &product, const Tile &tile,
-                                              TileMemory<Vector> *memory) {
-  constexpr int turns = TileMemory<Vector>::capacity / TILE_THREADS;
-  typename Reader::Code codes[turns];
-  Value values[turns];
-  Vector factors[turns];
+template <typename Entries, typename Vector>
+__device__ __forceinline__ void form_products(const Entries &entries,
+                                              const Product<Vector> &product, Vector *products) {
+  Vector factors[Entries::turns];
 #pragma unroll
-  for (int turn = 0; turn < turns; turn++) {
-    codes[turn] = tile.holds(turn) ? reader.code(Tile::slot(turn)) : reader.idle_code();
-    values[turn] = tile.holds(turn) ? load_once(tile_values + Tile::slot(turn)) : Value{};
-  }
-  memory->segments.fill(reader, tile);
+  for (int turn = 0; turn < Entries::turns; turn++)
+    factors[turn] = product.x[entries.columns[turn]];
+  Entries::release_scratch();
 #pragma unroll
-  for (int turn = 0; turn < turns; turn++)
-    factors[turn] = product.x[reader.column(codes[turn])];
-#pragma unroll
-  for (int turn = 0; turn < turns; turn++)
-    memory->products[Tile::slot(turn)] = values[turn] * factors[turn];
+  for (int turn = 0; turn < Entries::turns; turn++)
+    products[Tile::slot(turn)] = entries.values[turn] * factors[turn];
 }
 
 template <typename Pattern, typename Value, typename Vector>
@@ -45,14 +35,15 @@ __global__ void __launch_bounds__(TILE_THREADS)
                    Operands<Vector> operands) {
   const int64_t task = first_task + blockIdx.x;
   const Tile tile(tiles.tiles[task]);
-  const auto reader = read_tile(pattern, tile, task);
   const Product<Vector> product = operands.load_scalars();
   if (is_zero(product.alpha)) {
     product.scale_rows(tile.thread_rows());
     return;
   }
   auto *memory = shared_memory<TileMemory<Vector>>();
-  form_products(reader, values + tile.origin, product, tile, memory);
+  const TileEntries<Pattern, Value, TileMemory<Vector>::capacity> entries(
+      pattern, values, tile, task, &memory->segments, memory->products);
+  form_products(entries, product, memory->products);
   __syncthreads();
   sum_tile(product, tiles, tile, memory->products, memory->segments, TILE_THREADS);
 }

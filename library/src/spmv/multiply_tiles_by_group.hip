@@ -3,17 +3,18 @@
 // The block keeps the tile's columns and values in shared memory, so the matrix is read once. Lanes
 // then take a row and a vector each. Where the vectors are interleaved, neighbouring lanes take
 // neighbouring vectors, so that an entry's part of x is one coalesced load.
-#include "spmv/tile.hpp"
+#include "spmv/tile_entries.hpp"
 
 namespace rocspx {
 namespace {
 
-template <typename Column, typename Value, typename Vector>
+template <typename Pattern, typename Value, typename Vector>
 struct TileMemory {
   static constexpr int capacity = TILE_CAPACITY(sizeof(Vector));
+  using Entries = TileEntries<Pattern, Value, capacity>;
 
   Value values[capacity];
-  Column columns[capacity];
+  typename Entries::Column columns[capacity];
   TileSegments<capacity> segments;
 };
 
@@ -22,22 +23,13 @@ struct Task : Segment {
   int first_vector;
 };
 
-template <typename Reader, typename Value, typename Memory>
-__device__ __forceinline__ void stage_entries(const Reader &reader, const Value *tile_values,
-                                              const Tile &tile, Memory *memory) {
-  constexpr int turns = Memory::capacity / TILE_THREADS;
-  typename Reader::Code codes[turns];
-  Value values[turns];
+template <typename Entries, typename Memory>
+__device__ __forceinline__ void stage_entries(const Entries &entries, Memory *memory) {
+  Entries::release_scratch();
 #pragma unroll
-  for (int turn = 0; turn < turns; turn++) {
-    codes[turn] = tile.holds(turn) ? reader.code(Tile::slot(turn)) : reader.idle_code();
-    values[turn] = tile.holds(turn) ? load_once(tile_values + Tile::slot(turn)) : Value{};
-  }
-  memory->segments.fill(reader, tile);
-#pragma unroll
-  for (int turn = 0; turn < turns; turn++) {
-    memory->columns[Tile::slot(turn)] = reader.column(codes[turn]);
-    memory->values[Tile::slot(turn)] = values[turn];
+  for (int turn = 0; turn < Entries::turns; turn++) {
+    memory->columns[Tile::slot(turn)] = entries.columns[turn];
+    memory->values[Tile::slot(turn)] = entries.values[turn];
   }
 }
 
@@ -88,23 +80,22 @@ __device__ __forceinline__ void sum_tasks(const Memory &memory, const Product<Ve
   }
 }
 
-template <typename Pattern, typename Value, typename Vector>
-using MemoryFor = TileMemory<typename ReaderOf<Pattern>::Column, Value, Vector>;
-
 template <typename Sum, typename Pattern, typename Value, typename Vector>
 __global__ void __launch_bounds__(TILE_THREADS)
     multiply_tiles_by_group(int64_t first_task, Pattern pattern, const Value *values,
                             csr_tiles tiles, Operands<Vector> operands, int log2_side) {
   const int64_t task = first_task + blockIdx.x;
   const Tile tile(tiles.tiles[task]);
-  const auto reader = read_tile(pattern, tile, task);
   const Product<Vector> product = operands.load_scalars();
   if (is_zero(product.alpha)) {
     product.scale_rows(tile.thread_rows());
     return;
   }
-  auto *memory = shared_memory<MemoryFor<Pattern, Value, Vector>>();
-  stage_entries(reader, values + tile.origin, tile, memory);
+  using Memory = TileMemory<Pattern, Value, Vector>;
+  auto *memory = shared_memory<Memory>();
+  stage_entries(
+      typename Memory::Entries(pattern, values, tile, task, &memory->segments, memory->columns),
+      memory);
   __syncthreads();
   sum_tasks<Sum>(*memory, product, tiles, tile, log2_side);
 }
@@ -119,7 +110,7 @@ EXTERN_C device_error launch_multiply_tiles_by_group(void *stream, const tile_pr
     return with_sum_type<Vector>(args->tiles, [&](auto sum) {
       return launch_block_per_task(
           multiply_tiles_by_group<TypeOf<decltype(sum)>, Pattern, Value, Vector>,
-          {args->tiles.count, TILE_THREADS, sizeof(MemoryFor<Pattern, Value, Vector>)}, stream,
+          {args->tiles.count, TILE_THREADS, sizeof(TileMemory<Pattern, Value, Vector>)}, stream,
           pattern, values, args->tiles, Operands<Vector>(args->operands),
           log2_side_by_side(args->operands.x));
     });

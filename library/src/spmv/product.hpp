@@ -58,7 +58,9 @@ struct Product {
 
   // The whole product for these rows, when alpha is zero.
   __device__ void scale_rows(StridedRange<int64_t> range) const {
+#pragma unroll 1
     for (const int64_t row : range)
+#pragma unroll 1
       for (int vector = 0; vector < vectors; vector++)
         y.from(vector)[row] = of_vector(vector).scaled_y(row);
   }

@@ -38,9 +38,8 @@ __global__ void __launch_bounds__(TILE_THREADS)
   if (is_zero(product.alpha))
     return;
   const Tile tile(tiles.tiles[first_task + blockIdx.x]);
-  const auto reader = read_tile(pattern, tile, 0);
   auto &segments = *shared_memory<Segments<Vector>>();
-  segments.fill(reader, tile);
+  segments.fill(pattern, tile);
   __syncthreads();
 
   const int log2_lanes = log2_side + log2_parts<Vector>;
@@ -48,7 +47,7 @@ __global__ void __launch_bounds__(TILE_THREADS)
   const int first_vector = (thread_index() >> log2_parts<Vector>)&((1 << log2_side) - 1);
   for (int slot = tile.begin + (thread_index() >> log2_lanes); slot < tile.end;
        slot += TILE_THREADS >> log2_lanes) {
-    const auto column = reader.column(reader.code(slot));
+    const auto column = load_once(pattern.columns + tile.origin + slot) - pattern.base;
     const Value value = conjugate_if(conjugate, load_once(values + tile.origin + slot));
     const int64_t row = tile.first_row + first_where(tile.rows, [&](int index) {
                           return segments[index].end > slot;

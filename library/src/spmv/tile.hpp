@@ -1,4 +1,4 @@
-// What the kernels that work on tiles share: reading a tile, and delivering its sums.
+// What the kernels that work on tiles share: a tile's place and segments, and delivering its sums.
 #pragma once
 
 #include "device/compensated.hpp"
@@ -30,55 +30,15 @@ struct Tile : csr_tile {
   }
 };
 
-// A reader takes a column in two steps, code and then column, so that a thread can have all the
-// loads of each step in flight together. The idle code gives a column that is safe to read.
-
+// The slot after a row's last.
 template <typename Pattern>
-struct CsrReader {
-  using Code = typename Pattern::Index;
-  using Column = typename Pattern::Index;
-
-  const Pattern &pattern;
-  const Tile &tile;
-
-  __device__ Code idle_code() const { return pattern.base; }
-  __device__ Code code(int slot) const { return load_once(pattern.columns + tile.origin + slot); }
-  __device__ Column column(Code code) const { return code - pattern.base; }
-  __device__ int row_end(int row) const {
-    return static_cast<int>(pattern.row_end(tile.first_row + row) - tile.origin);
-  }
-};
-
-struct PagedReader {
-  using Code = uint32_t;
-  using Column = int32_t;
-
-  const uint16_t *codes;
-  const uint16_t *row_ends;
-  const int32_t *pages;
-
-  __device__ Code idle_code() const { return 0; }
-  __device__ Code code(int slot) const { return load_once(codes + slot); }
-  __device__ Column column(Code code) const {
-    return pages[code >> PAGE_BITS] | static_cast<Column>(code & ((1 << PAGE_BITS) - 1));
-  }
-  __device__ int row_end(int row) const { return load_once(row_ends + row); }
-};
-
-template <typename Pattern>
-__device__ inline CsrReader<Pattern> read_tile(const Pattern &pattern, const Tile &tile,
-                                               int64_t /*task*/) {
-  return {pattern, tile};
+__device__ inline int row_end_slot(const Pattern &pattern, const Tile &tile, int row) {
+  return static_cast<int>(pattern.row_end(tile.first_row + row) - tile.origin);
 }
 
-__device__ inline PagedReader read_tile(const paged_pattern &paged, const Tile &tile,
-                                        int64_t task) {
-  return {paged.codes + tile.origin, paged.row_ends + tile.first_row,
-          paged.pages + paged.page_starts[task]};
+__device__ inline int row_end_slot(const paged_pattern &paged, const Tile &tile, int row) {
+  return load_once(paged.row_ends + tile.first_row + row);
 }
-
-template <typename Pattern>
-using ReaderOf = decltype(read_tile(std::declval<Pattern>(), std::declval<Tile>(), 0));
 
 // Calls function(pattern, values, tag of the vectors' type).
 template <typename Function>
@@ -86,7 +46,7 @@ device_error with_tiled_matrix(const tile_product_args &args, Function function)
   return with_product_types(
       args.matrix.value_type, args.operands.y.type, [&](auto value, auto vector) {
         const auto *values = static_cast<const TypeOf<decltype(value)> *>(args.matrix.values);
-        if (args.paged.codes != nullptr)
+        if (args.paged.code_pairs != nullptr)
           return function(args.paged, values, vector);
         return with_csr_pattern(args.matrix,
                                 [&](auto pattern) { return function(pattern, values, vector); });
@@ -105,16 +65,17 @@ template <int capacity>
 struct TileSegments {
   uint16_t bounds[capacity + 2];
 
-  template <typename Reader>
-  __device__ void fill(const Reader &reader, const Tile &tile) {
+  template <typename Pattern>
+  __device__ void fill(const Pattern &pattern, const Tile &tile) {
     // Short rows are many, and their loads should not wait for one another.
     constexpr int batch = 4;
+#pragma unroll 1
     for (int first = thread_index(); first < tile.rows; first += batch * TILE_THREADS) {
       int ends[batch] = {};
 #pragma unroll
       for (int turn = 0; turn < batch; turn++)
         if (first + turn * TILE_THREADS < tile.rows)
-          ends[turn] = reader.row_end(first + turn * TILE_THREADS);
+          ends[turn] = row_end_slot(pattern, tile, first + turn * TILE_THREADS);
 #pragma unroll
       for (int turn = 0; turn < batch; turn++)
         if (first + turn * TILE_THREADS < tile.rows)
@@ -166,6 +127,7 @@ __device__ __forceinline__ void sum_tile(const Product<Vector> &product, const c
   const int count = count_segments(tiles, tile);
   const auto sum_with = [&](LaneGroups groups) {
     const int workers = whole_warps(count << groups.log2_members);
+#pragma unroll 1
     for (int worker = thread_index(); worker < workers; worker += threads) {
       const int index = worker >> groups.log2_members;
       const Vector sum =

@@ -11,6 +11,10 @@ enum {
   LONG_ROW_TILES = 16
 };
 
+int tile_capacity(const rocspx_plan *plan) {
+  return TILE_CAPACITY(rocspx_type_size(plan->options.vector_type));
+}
+
 rocspx_status allocate_tiles(rocspx_plan *plan, int64_t count, int64_t vectors, csr_tiles *tiles) {
   *tiles = (csr_tiles){.count = count, .compensated = plan->options.compensated != 0};
   const int64_t sum_bytes =
@@ -42,7 +46,7 @@ rocspx_status cut_into_tiles(rocspx_plan *plan, const plan_source *source, csr_t
   const rocspx_matrix_desc *matrix = &source->matrix;
   const int64_t longest_row = source->pattern.longest_row;
   const int64_t vector_bytes = rocspx_type_size(plan->options.vector_type);
-  const int64_t capacity = TILE_CAPACITY(vector_bytes) - TILE_ALIGNMENT;
+  const int64_t capacity = tile_capacity(plan) - TILE_ALIGNMENT;
   const bool cuts_rows = longest_row > capacity / LARGEST_SLACK_DIVISOR;
   const bool scatters = plan->options.kind == ROCSPX_IN_PLACE && plan->operation != ROCSPX_FORWARD;
 

@@ -13,6 +13,8 @@ typedef struct tiled_matrix {
 /* Cuts the source into tiles that suit the plan's vectors, in the plan's memory. */
 rocspx_status cut_into_tiles(rocspx_plan *plan, const plan_source *source, csr_tiles *tiles);
 
+int tile_capacity(const rocspx_plan *plan);
+
 /* Allocates count tiles, with carries for that many vectors. */
 rocspx_status allocate_tiles(rocspx_plan *plan, int64_t count, int64_t vectors, csr_tiles *tiles);
 
