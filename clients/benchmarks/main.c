@@ -1,5 +1,6 @@
 /* rocspx-bench: runs a function, verifies it and times it beside the vendor's library. */
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -29,6 +30,9 @@ static void run_case(bench_session *session, const case_list *list, int index,
 
 int main(int argc, char **argv) {
   setlocale(LC_CTYPE, "C.UTF-8");
+  /* Each case takes gigabytes. Keeping them for the next saves faulting them in again. */
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   run_settings settings;
   case_list list = {0};
   parse_command_line(argc, argv, &settings, &list);

@@ -130,17 +130,43 @@ static bool peer_agrees(const product_run *run, const product_peer *peer, void *
   return !wrong.found;
 }
 
-static void time_peers(const product_run *run, bench_result *result) {
+/* 0 if the peer does not apply or is wrong. */
+static double time_peer(const product_run *run, const product_peer *peer, int64_t bytes) {
+  void *state = peer->create(&run->problem);
+  if (state == NULL)
+    return 0;
+  const double time_us =
+      peer_agrees(run, peer, state)
+          ? time_enqueued(run->problem.session, peer->multiply, state, bytes).median_us
+          : 0;
+  peer->destroy(state);
+  return time_us;
+}
+
+static double recall_or_time_peer(const product_run *run, const product_peer *peer,
+                                  bench_matrix *matrix, int64_t bytes) {
+  const bench_case *which = run->problem.which;
+  for (const peer_record *record = matrix->peer_records;
+       record < matrix->peer_records + matrix->peer_record_count; record++)
+    if (record->name == peer->name && record->operation == which->operation &&
+        record->vectors == which->vectors)
+      return record->time_us;
+  const double time_us = time_peer(run, peer, bytes);
+  if (time_us > 0 && matrix->peer_record_count < MOST_PEER_RECORDS)
+    matrix->peer_records[matrix->peer_record_count++] =
+        (peer_record){peer->name, which->operation, which->vectors, time_us};
+  return time_us;
+}
+
+static void time_peers(const product_run *run, bench_matrix *matrix, bench_result *result) {
+  const bench_case *which = run->problem.which;
+  const bool is_a_copy = which->plan.kind == ROCSPX_PACKED || which->format != ROCSPX_CSR;
   for (const product_peer *peer = product_peers; peer->name != NULL; peer++) {
-    void *state = peer->create(&run->problem);
-    if (state == NULL)
-      continue;
-    if (peer_agrees(run, peer, state))
-      result_add_peer(
-          result, peer->name,
-          time_enqueued(run->problem.session, peer->multiply, state, result->floor_bytes)
-              .median_us);
-    peer->destroy(state);
+    const double time_us = is_a_copy || !peer->only_against_copies
+                               ? recall_or_time_peer(run, peer, matrix, result->floor_bytes)
+                               : 0;
+    if (time_us > 0)
+      result_add_peer(result, peer->name, time_us);
   }
 }
 
@@ -193,7 +219,7 @@ void run_spmv(bench_session *session, const bench_case *which, bench_result *res
                       time_enqueued(session, refresh, &run, result->floor_bytes).median_us);
   check_product(&run, result);
   result->time = time_enqueued(session, multiply, &run, result->floor_bytes);
-  time_peers(&run, result);
+  time_peers(&run, &session->matrix, result);
 
   destroy_plan(&run);
   if (run.matrix != matrix->device)

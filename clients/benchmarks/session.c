@@ -47,6 +47,7 @@ static void release_matrix(bench_matrix *matrix) {
   rocspx_matrix_destroy(matrix->device);
   rocspx_mtx_release(&matrix->host);
   rocspx_mtx_release(&matrix->transposed);
+  matrix->peer_record_count = 0;
 }
 
 void session_close(bench_session *session) {

@@ -4,12 +4,24 @@
 #include "common/host_matrix.h"
 #include "options.h"
 
+/* A peer's time on the session's matrix, which later cases with the same product share. */
+typedef struct peer_record {
+  const char *name;
+  rocspx_operation operation;
+  int64_t vectors;
+  double time_us;
+} peer_record;
+
+enum { MOST_PEER_RECORDS = 8 };
+
 typedef struct bench_matrix {
   bench_case made_for;
   rocspx_matrix_desc host;
   rocspx_matrix *device;
   rocspx_matrix_desc transposed; /* of host, once it has been asked for */
   bool is_conjugated;
+  peer_record peer_records[MOST_PEER_RECORDS];
+  int peer_record_count;
   double load_us; /* to read or generate it */
 } bench_matrix;
 

@@ -3,7 +3,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/sysinfo.h>
+
+#include "common/parallel.h"
 
 void fatal(const char *format, ...) {
   char message[8192];
@@ -29,10 +32,17 @@ void *allocate(int64_t count, int64_t element_size) {
   struct sysinfo host = {0};
   sysinfo(&host);
   const double bytes = (double)count * (double)element_size;
-  void *memory = NULL;
+  char *memory = NULL;
   if (bytes <= (double)host.totalram * host.mem_unit)
-    memory = calloc(bytes > 0 ? (size_t)bytes : 1, 1);
+    memory = malloc(bytes > 0 ? (size_t)bytes : 1);
   if (memory == NULL)
     fatal("the host has no room for %.0f bytes", bytes);
+
+  /* The first touch of a page is slow, so all cores share it. */
+  const int64_t piece = 1 << 20;
+  const int64_t total = (int64_t)bytes;
+  PARALLEL_FOR(total / 8)
+  for (int64_t start = 0; start < total; start += piece)
+    memset(memory + start, 0, (size_t)(total - start < piece ? total - start : piece));
   return memory;
 }

@@ -188,11 +188,6 @@ static void *create_adjoint(const product_problem *problem) {
   return prepare_fastest_csr(state, &problem->device);
 }
 
-/* An in-place CSR product is measured against CSR. */
-static bool keeps_a_copy(const product_problem *problem) {
-  return problem->which->plan.kind == ROCSPX_PACKED || problem->which->format != ROCSPX_CSR;
-}
-
 static void *create_stored(const product_problem *problem) {
   if (!applies(problem) || is_forward(problem))
     return NULL;
@@ -205,7 +200,7 @@ static void *create_sell(const product_problem *problem) {
   const double most_padding = 1.6;
   const rocspx_matrix_desc *csr = problem->host;
   if (CUSPARSE_VERSION < 12100 || !applies(problem) || !is_forward(problem) ||
-      !has_one_vector(problem) || !keeps_a_copy(problem) ||
+      !has_one_vector(problem) ||
       (double)count_sliced_slots(csr) >= fmin(most_padding * (double)csr->nnz, INT32_MAX))
     return NULL;
   cusparse_product *state = create(problem);
@@ -238,11 +233,11 @@ static void destroy(void *data) {
 }
 
 const product_peer product_peers[] = {
-    {"cusparse_alg1", create_alg1, multiply, destroy},
-    {"cusparse_alg2", create_alg2, multiply, destroy},
-    {"cusparse_sell", create_sell, multiply, destroy},
-    {"cusparse_spmm", create_spmm, multiply, destroy},
-    {"cusparse_adjoint", create_adjoint, multiply, destroy},
-    {"cusparse_stored", create_stored, multiply, destroy},
-    {NULL, NULL, NULL, NULL},
+    {"cusparse_alg1", false, create_alg1, multiply, destroy},
+    {"cusparse_alg2", false, create_alg2, multiply, destroy},
+    {"cusparse_sell", true, create_sell, multiply, destroy},
+    {"cusparse_spmm", false, create_spmm, multiply, destroy},
+    {"cusparse_adjoint", false, create_adjoint, multiply, destroy},
+    {"cusparse_stored", false, create_stored, multiply, destroy},
+    {0},
 };

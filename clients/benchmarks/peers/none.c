@@ -1,4 +1,4 @@
 /* For builds without a vendor's library. */
 #include "peers/product_peers.h"
 
-const product_peer product_peers[] = {{NULL, NULL, NULL, NULL}};
+const product_peer product_peers[] = {{0}};

@@ -17,6 +17,7 @@ typedef struct product_problem {
 
 typedef struct product_peer {
   const char *name;
+  bool only_against_copies; /* an in-place CSR product is measured against CSR alone */
   /* All set-up, which is not timed. Null if the peer does not apply to the problem. */
   void *(*create)(const product_problem *problem);
   void (*multiply)(void *state);

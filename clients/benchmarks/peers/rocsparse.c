@@ -78,7 +78,7 @@ static void destroy(void *data) {
 }
 
 const product_peer product_peers[] = {
-    {"rocsparse_adaptive", create_adaptive, multiply, destroy},
-    {"rocsparse_stream", create_stream, multiply, destroy},
-    {NULL, NULL, NULL, NULL},
+    {"rocsparse_adaptive", false, create_adaptive, multiply, destroy},
+    {"rocsparse_stream", false, create_stream, multiply, destroy},
+    {0},
 };

@@ -35,7 +35,8 @@ __global__ void inspect_offsets(Pattern pattern, int64_t length_limit, pattern_f
   if (first_bad != NO_POSITION)
     atomic_min(&findings->first_bad_row, first_bad);
   longest = warp_max(longest);
-  if (lane_index() == 0)
+  // Atomics on one address take turns, and after the first few warps hardly any has news.
+  if (lane_index() == 0 && longest > findings->longest_row)
     atomic_max(&findings->longest_row, longest);
 }
 

@@ -32,18 +32,29 @@ __device__ inline StridedRange<int64_t> row_batches(int64_t rows) {
           int64_t{gridDim.x} * default_block_threads};
 }
 
+// A thread's part of a chunk, on its way to shared memory.
 template <typename Element>
-__device__ __forceinline__ void stage_elements(const Element *source, int count, Element *staged) {
-  constexpr int turns = RowWalkMemory<int>::turns;
+struct ChunkPart {
+  static constexpr int turns = RowWalkMemory<int>::turns;
+
   Element elements[turns] = {};
+
+  __device__ __forceinline__ ChunkPart(const Element *array, int64_t chunk, int count) {
+    if constexpr (!std::is_same_v<Element, NoValue>) {
+      const Element *source = array + chunk + thread_index();
 #pragma unroll
-  for (int turn = 0; turn < turns; turn++)
-    if (thread_index() + turn * default_block_threads < count)
-      elements[turn] = load_once(source + thread_index() + turn * default_block_threads);
+      for (int turn = 0; turn < turns; turn++)
+        if (turn * default_block_threads < count - thread_index())
+          elements[turn] = load_once(source + turn * default_block_threads);
+    }
+  }
+
+  __device__ __forceinline__ void store(Element *staged) const {
 #pragma unroll
-  for (int turn = 0; turn < turns; turn++)
-    staged[thread_index() + turn * default_block_threads] = elements[turn];
-}
+    for (int turn = 0; turn < turns; turn++)
+      staged[thread_index() + turn * default_block_threads] = elements[turn];
+  }
+};
 
 // Calls visit(column, value) for each entry of row first_row + thread_index(), if there is such a
 // row. The offsets must be valid. The whole block calls this: it brings its rows' entries into
@@ -63,9 +74,10 @@ __device__ __forceinline__ void walk_rows(const Pattern &pattern, const Value *v
       return static_cast<int>(
           smaller<int64_t>(larger<int64_t>(entry - chunk, 0), Memory::capacity));
     };
-    stage_elements(pattern.columns + chunk, within(last), memory->columns);
-    if constexpr (!std::is_same_v<Value, NoValue>)
-      stage_elements(values + chunk, within(last), memory->values);
+    const ChunkPart columns(pattern.columns, chunk, within(last));
+    const ChunkPart<Value> entries(values, chunk, within(last));
+    columns.store(memory->columns);
+    entries.store(memory->values);
     __syncthreads();
     for (int place = within(begin), stop = within(end); place < stop; place++)
       visit(int64_t{memory->columns[place]} - pattern.base, memory->values[place]);

@@ -69,11 +69,11 @@ __device__ void list_tile_pages(const Pattern &pattern, const page_build_args &a
   };
 #pragma unroll
   for (int pair = 0; pair < turns / 2; pair++)
-    if (Tile::slot(2 * pair) < tile.end)
+    if (tile.reaches(2 * pair))
       paged.code_pairs[task * args.capacity / 2 + Tile::slot(pair)] =
           code(2 * pair) | code(2 * pair + 1) << 16;
   for (const int row : thread_range(tile.rows))
-    paged.row_ends[tile.first_row + row] = static_cast<uint16_t>(row_end_slot(pattern, tile, row));
+    paged.row_ends[tile.first_row + row] = row_ends(pattern, tile)[row];
 }
 
 template <typename Pattern>

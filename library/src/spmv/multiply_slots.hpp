@@ -50,8 +50,8 @@ struct RowSum {
 #pragma unroll
     for (int turn = 0; turn < batch; turn++) {
       const auto slot = matrix.slot(row, first + turn * step);
-      columns[turn] = slot.column;
       entries[turn] = slot.readable ? load_once(values + slot.position) : Value{};
+      columns[turn] = slot.column;
     }
 #pragma unroll
     for (int turn = 0; turn < batch; turn++)

@@ -22,7 +22,15 @@ struct Tile : csr_tile {
   // For a thread's slots, which are TILE_THREADS apart. Only the first can lie before the tile.
   __device__ static int slot(int turn) { return thread_index() + turn * TILE_THREADS; }
   __device__ bool holds(int turn) const {
-    return slot(turn) < end && (turn > 0 || slot(turn) >= begin);
+    return reaches(turn) && (turn > 0 || thread_index() >= begin);
+  }
+  __device__ bool reaches(int turn) const { return turn * TILE_THREADS < end - thread_index(); }
+
+  // Where the thread's first slot is in an array of entries. Its others are then at constant
+  // offsets, which saves each load the arithmetic of an address.
+  template <typename Element>
+  __device__ const Element *first_slot(const Element *array) const {
+    return array + origin + thread_index();
   }
 
   __device__ StridedRange<int64_t> thread_rows() const {
@@ -30,14 +38,22 @@ struct Tile : csr_tile {
   }
 };
 
-// The slot after a row's last.
-template <typename Pattern>
-__device__ inline int row_end_slot(const Pattern &pattern, const Tile &tile, int row) {
-  return static_cast<int>(pattern.row_end(tile.first_row + row) - tile.origin);
+// Where rows end: the slot after the last of row r is ends[r] - shift.
+template <typename Offset>
+struct RowEnds {
+  const Offset *ends;
+  Offset shift;
+
+  __device__ uint16_t operator[](int row) const { return static_cast<uint16_t>(ends[row] - shift); }
+};
+
+template <typename Pattern, typename Offset = typename Pattern::Offset>
+__device__ inline RowEnds<Offset> row_ends(const Pattern &pattern, const Tile &tile) {
+  return {pattern.offsets + tile.first_row + 1, static_cast<Offset>(tile.origin + pattern.base)};
 }
 
-__device__ inline int row_end_slot(const paged_pattern &paged, const Tile &tile, int row) {
-  return load_once(paged.row_ends + tile.first_row + row);
+__device__ inline RowEnds<uint16_t> row_ends(const paged_pattern &paged, const Tile &tile) {
+  return {paged.row_ends + tile.first_row, 0};
 }
 
 // Calls function(pattern, values, tag of the vectors' type).
@@ -63,28 +79,34 @@ device_error with_sum_type(const csr_tiles &tiles, Function function) {
 // that does not, which may be empty.
 template <int capacity>
 struct TileSegments {
-  uint16_t bounds[capacity + 2];
+  // Short rows are many, so a thread takes a batch of them whose loads do not wait for one another.
+  static constexpr int batch = 4;
+  static constexpr int batch_rows = batch * TILE_THREADS;
 
-  template <typename Pattern>
-  __device__ void fill(const Pattern &pattern, const Tile &tile) {
-    // Short rows are many, and their loads should not wait for one another.
-    constexpr int batch = 4;
+  uint16_t bounds[divide_up(capacity, batch_rows) * batch_rows + 1];
+
+  // Every bound past the last row is the tile's end. The stores then need no test, and the compiler
+  // cannot pair each with its load.
+  template <typename Pattern> __device__ void fill(const Pattern &pattern, const Tile &tile) {
+    auto source = row_ends(pattern, tile);
+    using Offset = decltype(source.shift);
+    const auto past_rows = static_cast<Offset>(tile.end + source.shift);
+    source.ends += thread_index();
+    uint16_t *target = bounds + 1 + thread_index();
 #pragma unroll 1
-    for (int first = thread_index(); first < tile.rows; first += batch * TILE_THREADS) {
-      int ends[batch] = {};
+    for (int left = tile.rows - thread_index(); left >= 0; left -= batch_rows) {
+      Offset ends[batch];
 #pragma unroll
       for (int turn = 0; turn < batch; turn++)
-        if (first + turn * TILE_THREADS < tile.rows)
-          ends[turn] = row_end_slot(pattern, tile, first + turn * TILE_THREADS);
+        ends[turn] = turn * TILE_THREADS < left ? source.ends[turn * TILE_THREADS] : past_rows;
 #pragma unroll
       for (int turn = 0; turn < batch; turn++)
-        if (first + turn * TILE_THREADS < tile.rows)
-          bounds[first + turn * TILE_THREADS + 1] = static_cast<uint16_t>(ends[turn]);
+        target[turn * TILE_THREADS] = static_cast<uint16_t>(ends[turn] - source.shift);
+      source.ends += batch_rows;
+      target += batch_rows;
     }
-    if (thread_index() == 0) {
+    if (thread_index() == 0)
       bounds[0] = static_cast<uint16_t>(tile.begin);
-      bounds[tile.rows + 1] = static_cast<uint16_t>(tile.end);
-    }
   }
 
   __device__ Segment operator[](int index) const {

@@ -19,10 +19,10 @@ public:
 
   __device__ ColumnReader(const Pattern &pattern, const Tile &tile, int64_t /*task*/)
       : base_(pattern.base) {
-    const Column *columns = pattern.columns + tile.origin;
+    const Column *columns = tile.first_slot(pattern.columns);
 #pragma unroll
     for (int turn = 0; turn < turns; turn++)
-      stored_[turn] = tile.holds(turn) ? load_once(columns + Tile::slot(turn)) : base_;
+      stored_[turn] = tile.holds(turn) ? load_once(columns + turn * TILE_THREADS) : base_;
   }
 
   __device__ void resolve(void * /*scratch*/, Column (&columns)[turns]) const {
@@ -47,14 +47,15 @@ public:
   __device__ ColumnReader(const paged_pattern &paged, const Tile &tile, int64_t task)
       : pages_(paged.pages + paged.page_starts[task]),
         page_count_(static_cast<int>(paged.page_starts[task + 1] - paged.page_starts[task])) {
-    const uint32_t *pairs = paged.code_pairs + task * (turns / 2 * TILE_THREADS);
+    const uint32_t *pairs = paged.code_pairs + task * (turns / 2 * TILE_THREADS) + thread_index();
 #pragma unroll
     for (int pair = 0; pair < turns / 2; pair++)
-      pairs_[pair] = Tile::slot(2 * pair) < tile.end ? load_once(pairs + Tile::slot(pair)) : 0;
+      pairs_[pair] = tile.reaches(2 * pair) ? load_once(pairs + pair * TILE_THREADS) : 0;
 #pragma unroll
     for (int turn = 0; turn < early_turns; turn++)
-      early_pages_[turn] =
-          Tile::slot(turn) < page_count_ ? load_once(pages_ + Tile::slot(turn)) : 0;
+      early_pages_[turn] = Tile::slot(turn) < page_count_
+                               ? load_once(pages_ + thread_index() + turn * TILE_THREADS)
+                               : 0;
   }
 
   // The whole block calls this.
@@ -98,10 +99,10 @@ struct TileEntries {
                                          const Tile &tile, int64_t task,
                                          TileSegments<capacity> *segments, void *scratch) {
     const Reader reader(pattern, tile, task);
-    const Value *tile_values = all_values + tile.origin;
+    const Value *tile_values = tile.first_slot(all_values);
 #pragma unroll
     for (int turn = 0; turn < turns; turn++)
-      values[turn] = tile.holds(turn) ? load_once(tile_values + Tile::slot(turn)) : Value{};
+      values[turn] = tile.holds(turn) ? load_once(tile_values + turn * TILE_THREADS) : Value{};
     segments->fill(pattern, tile);
     reader.resolve(scratch, columns);
   }
