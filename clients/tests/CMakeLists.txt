@@ -25,7 +25,8 @@ function(rocspx_add_tests name filter)
                        "ROCSPX_EMULATOR_LANES=64;ROCSPX_EMULATOR_ORDER=1")
 endfunction()
 
-rocspx_add_tests(products "Spmv*")
+rocspx_add_tests(products_sz "Spmv*_s:Spmv*_z")
+rocspx_add_tests(products_dc "Spmv*_d:Spmv*_c")
 rocspx_add_tests(others "-Spmv*")
 
 if(ROCSPX_PLATFORM STREQUAL "emulator")

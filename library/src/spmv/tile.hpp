@@ -87,7 +87,8 @@ struct TileSegments {
 
   // Every bound past the last row is the tile's end. The stores then need no test, and the compiler
   // cannot pair each with its load.
-  template <typename Pattern> __device__ void fill(const Pattern &pattern, const Tile &tile) {
+  template <typename Pattern>
+  __device__ void fill(const Pattern &pattern, const Tile &tile) {
     auto source = row_ends(pattern, tile);
     using Offset = decltype(source.shift);
     const auto past_rows = static_cast<Offset>(tile.end + source.shift);
