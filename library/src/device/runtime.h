@@ -38,6 +38,7 @@ typedef struct device_properties {
   int64_t cache_bytes;  /* L2 */
   int64_t memory_bytes;
   bool reads_host_memory; /* even where it is not pinned */
+  bool launches_cooperatively;
 } device_properties;
 
 EXTERN_C const platform_facts *runtime_platform(void);

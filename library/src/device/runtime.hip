@@ -44,6 +44,7 @@ EXTERN_C device_error runtime_get_properties(int device, device_properties *prop
   properties->cache_bytes = known.l2CacheSize;
   properties->memory_bytes = static_cast<int64_t>(known.totalGlobalMem);
   properties->reads_host_memory = known.pageableMemoryAccess != 0;
+  properties->launches_cooperatively = known.cooperativeLaunch != 0;
   return DEVICE_OK;
 }
 

@@ -86,6 +86,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int /*device*/) {
   *properties = {};
   std::snprintf(properties->name, sizeof properties->name, "emulator (%d lanes)", settings().lanes);
   properties->multiProcessorCount = settings().multiprocessors;
+  properties->cooperativeLaunch = 1;
   properties->warpSize = settings().lanes;
   properties->l2CacheSize = settings().cache_bytes;
   properties->sharedMemPerBlock = static_cast<size_t>(settings().shared_bytes);

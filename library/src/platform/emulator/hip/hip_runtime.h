@@ -38,6 +38,7 @@ struct hipDeviceProp_t {
   int warpSize;
   int l2CacheSize;
   int pageableMemoryAccess;
+  int cooperativeLaunch;
   size_t sharedMemPerBlock;
   size_t totalGlobalMem;
 };
@@ -59,6 +60,7 @@ struct Launch {
   unsigned blocks;
   unsigned threads;
   size_t shared_bytes;
+  bool cooperative = false; // its blocks are all resident, at most one on each multiprocessor
 };
 
 struct Coordinate {
@@ -75,6 +77,7 @@ hipError_t enqueue(const Launch &launch, Stream *stream);
 void *shared_memory();
 int warp_lanes();
 void barrier();
+void grid_barrier();
 int32_t shuffle(int32_t word, int source);
 uint64_t ballot(bool predicate);
 
@@ -163,6 +166,11 @@ Value atomicMax(Value *target, Value value) {
 template <typename Value>
 Value atomicOr(Value *target, Value value) {
   return atomicExch<Value>(target, *target | value);
+}
+
+template <typename Value>
+Value atomicAnd(Value *target, Value value) {
+  return atomicExch<Value>(target, *target & value);
 }
 
 template <typename Value>
