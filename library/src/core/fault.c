@@ -1,0 +1,61 @@
+#include "core/fault.h"
+
+#include "core/context.h"
+
+/* The message starts with origin and separator, which may be empty. */
+static rocspx_status describe(const device_fault *fault, const char *origin,
+                              const char *separator) {
+  const int64_t *numbers = fault->numbers;
+  switch ((fault_kind)fault->kind) {
+  case FAULT_COUNT_OUT_OF_RANGE:
+    return FAILURE(ROCSPX_INVALID_ARGUMENT,
+                   "%s%sthe input's device_count is %" PRId64 ", outside 0 to %" PRId64, origin,
+                   separator, numbers[0], numbers[1]);
+  case FAULT_INDEX_OUT_OF_RANGE:
+    return FAILURE(ROCSPX_INVALID_ARGUMENT,
+                   "%s%sthe input's indices[%" PRId64 "] is %" PRId64 ", outside %" PRId64
+                   " to %" PRId64,
+                   origin, separator, numbers[0], numbers[1], numbers[2], numbers[3]);
+  case FAULT_REPEATED_INDEX:
+    return FAILURE(ROCSPX_INVALID_ARGUMENT, "%s%sthe input holds index %" PRId64 " more than once",
+                   origin, separator, numbers[0]);
+  case FAULT_NO_ROOM:
+    return FAILURE(ROCSPX_TOO_LARGE,
+                   "%s%sthe result has %" PRId64 " entries, but its capacity is %" PRId64, origin,
+                   separator, numbers[0], numbers[1]);
+  case NO_FAULT:
+    break;
+  }
+  return ROCSPX_OK;
+}
+
+static rocspx_status clear_record(const rocspx_context *context) {
+  TRY_DEVICE(runtime_fill(context->stream, context->kept_fault, 0, sizeof(kept_fault)));
+  return ROCSPX_OK;
+}
+
+rocspx_status fault_open(rocspx_context *context) {
+  TRY(arena_allocate(&context->memory, 1, sizeof(kept_fault), &context->kept_fault));
+  return clear_record(context);
+}
+
+fault_keeper fault_expect(rocspx_context *context) {
+  context->expects_faults = true;
+  return (fault_keeper){context->kept_fault, call_function_name()};
+}
+
+rocspx_status fault_take(rocspx_context *context) {
+  if (!context->expects_faults)
+    return ROCSPX_OK;
+  kept_fault kept = {0};
+  TRY_DEVICE(runtime_copy(context->stream, &kept, context->kept_fault, sizeof kept));
+  TRY_DEVICE(runtime_synchronize(context->stream));
+  if (kept.fault.kind == NO_FAULT)
+    return ROCSPX_OK;
+  TRY(clear_record(context));
+  return describe(&kept.fault, kept.function, " failed earlier: ");
+}
+
+rocspx_status fault_report(const device_fault *fault) {
+  return describe(fault, "", "");
+}
