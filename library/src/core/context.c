@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/fault.h"
 #include "core/versioned.h"
 
 static void *default_allocate(void *allocator_data, size_t bytes, void *stream) {
@@ -51,6 +52,7 @@ static rocspx_status open_device(rocspx_context *context) {
   REQUIRE(has_code, ROCSPX_NO_DEVICE, "this build has no code for %s; rebuild with -D%s=%s",
           context->properties.name, runtime_platform()->architecture_option,
           context->properties.architecture);
+  TRY(fault_open(context));
   return arena_allocate(&context->memory, MAILBOX_BYTES, 1, &context->mailbox);
 }
 
@@ -116,7 +118,7 @@ rocspx_status rocspx_context_set_stream(rocspx_context *context, void *stream) {
 
 rocspx_status context_wait(rocspx_context *context) {
   TRY_DEVICE(runtime_synchronize(context->stream));
-  return ROCSPX_OK;
+  return fault_take(context);
 }
 
 rocspx_status rocspx_context_synchronize(rocspx_context *context) {

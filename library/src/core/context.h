@@ -15,6 +15,8 @@ struct rocspx_context {
   arena memory;                   /* the context's own */
   arena caller_memory;            /* from rocspx_malloc */
   void *mailbox;                  /* device memory where a kernel leaves a small result */
+  struct kept_fault *kept_fault;  /* in device memory; see core/fault.h */
+  bool expects_faults;
 };
 
 /* Makes the context's device current until the public call returns. */
