@@ -1,0 +1,195 @@
+// Breadth-first search. A level pushes along the frontier's edges, or pulls: each vertex not yet
+// visited looks for a visited one among those that lead to it, and stops at the first.
+#include "graph/queue.hpp"
+
+namespace rocspx {
+namespace {
+
+// A pull is worth it once the frontier has this fraction of the edges not yet followed: most
+// vertices then stop after a few of theirs.
+constexpr int pull_fraction = 24;
+// A pull also looks at every vertex, which costs as much as this many of those edges.
+constexpr int edges_per_vertex_scanned = 2;
+// A lane searches this much of a row alone; the whole warp takes on the rest.
+constexpr int entries_per_lane = 32;
+
+struct Search {
+  Adjacency forward;
+  Adjacency backward;
+  graph_space space;
+  Integers levels;
+  Integers parents;
+  int32_t source;
+  rocspx_direction direction;
+
+  __device__ int64_t words() const { return Bitmap::words_for(forward.rows); }
+
+  __device__ void record(int32_t vertex, int32_t level, int32_t parent) const {
+    levels.store(vertex, level);
+    if (parents.exists())
+      parents.store(vertex, parent + forward.base);
+  }
+
+  __device__ bool should_pull(int64_t frontier_edges, int64_t edges_left) const {
+    if (direction != ROCSPX_EITHER_DIRECTION)
+      return direction == ROCSPX_PULL;
+    return frontier_edges * pull_fraction >
+           edges_left + int64_t{forward.rows} * edges_per_vertex_scanned;
+  }
+};
+
+__device__ void start(const Search &search, Bitmap visited) {
+  for (const int64_t vertex : grid_range(search.forward.rows)) {
+    const bool is_source = vertex == search.source;
+    search.levels.store(vertex, is_source ? 0 : -1);
+    if (search.parents.exists())
+      search.parents.store(vertex, is_source ? vertex + search.forward.base : -1);
+  }
+  for (const int64_t word : grid_range(search.words()))
+    visited.words[word] = word == search.source / WORD_BITS ? Bitmap::bit(search.source) : 0;
+}
+
+__device__ __forceinline__ void push(const Search &search, const Frontier &frontier, int32_t level,
+                                     Bitmap visited, Queue<OutEdges> &queue) {
+  frontier.for_each_edge(frontier.slice(), [&](const Batch<Edge> &edges) {
+    const auto targets =
+        per_slot([&](int slot) { return search.forward.column(edges[slot].entry); });
+    const auto seen = per_slot([&](int slot) { return visited.has(targets[slot]); });
+    const auto words = per_slot([&](int slot) {
+      return edges[slot].exists && !seen[slot] ? visited.add(targets[slot]) : ~0U;
+    });
+    queue.make_room();
+    for_each_slot([&](int slot) {
+      const bool is_first = (words[slot] & Bitmap::bit(targets[slot])) == 0;
+      if (is_first)
+        search.record(targets[slot], level, edges[slot].label);
+      queue.add(is_first, targets[slot]);
+    });
+  });
+}
+
+// A visited vertex among one batch of entries, or no_vertex. The range is not empty.
+__device__ __forceinline__ int32_t probe(const Adjacency &backward, Bitmap visited, int64_t first,
+                                         int stride, int64_t end) {
+  const auto sources = per_slot(
+      [&](int slot) { return backward.column(smaller<int64_t>(first + slot * stride, end - 1)); });
+  const auto seen = per_slot([&](int slot) { return visited.has(sources[slot]); });
+  int32_t found = no_vertex;
+  for_each_slot([&](int slot) { found = seen[slot] ? sources[slot] : found; });
+  return found;
+}
+
+// Each lane brings a row. Any visited vertex in it is on the frontier, or the row's own vertex
+// would have been visited by now.
+__device__ __forceinline__ int32_t find_parent(const Adjacency &backward, Bitmap visited,
+                                               Segment<int64_t> row) {
+  int32_t parent = no_vertex;
+  const int64_t own_end = smaller<int64_t>(row.end, row.begin + entries_per_lane);
+  for (; parent == no_vertex && row.begin < own_end; row.begin += batch_slots)
+    parent = probe(backward, visited, row.begin, 1, row.end);
+
+  for (LaneMask owners = ballot(parent == no_vertex && row.begin < row.end); owners != 0;
+       owners &= owners - 1) {
+    const int owner = lowest_lane(owners);
+    int32_t found = no_vertex;
+    for (Segment<int64_t> rest = shuffle(row, owner);
+         rest.begin < rest.end && ballot(found != no_vertex) == 0;
+         rest.begin += batch_slots * warp_lanes())
+      found = probe(backward, visited, rest.begin + lane_index(), warp_lanes(), rest.end);
+    found = warp_max(found);
+    parent = lane_index() == owner ? found : parent;
+  }
+  return parent;
+}
+
+// Calls visit(has_one, vertex) in all lanes, for the set bits of word_at(k) over the whole bitmap.
+template <typename WordAt, typename Visit>
+__device__ __forceinline__ void for_each_vertex(const Search &search, WordAt word_at, Visit visit) {
+  const Slice slice = Team::slice(search.words(), 1);
+  for (int64_t first = slice.begin; first < slice.end; first += warp_lanes()) {
+    const uint32_t word = first + lane_index() < slice.end ? word_at(first + lane_index()) : 0;
+    warp_barrier();
+    for_each_set_bit(word, [&](bool has_one, int place, int /*rank*/) {
+      visit(has_one, static_cast<int32_t>(first * WORD_BITS + place));
+    });
+  }
+}
+
+// Leaves visited as it is, since other warps are reading it, and writes its successor to next.
+// Returns the edges that leave the vertices that this warp found.
+__device__ __forceinline__ Tally pull(const Search &search, int32_t level, Bitmap visited,
+                                      Bitmap next) {
+  Tally edges = 0;
+  const auto copy_and_list_wanted = [&](int64_t word) {
+    next.words[word] = visited.words[word];
+    return search.space.enterable[word] & ~visited.words[word];
+  };
+  for_each_vertex(search, copy_and_list_wanted, [&](bool has_one, int32_t vertex) {
+    const Segment<int64_t> leaving = search.forward.row(vertex);
+    const Segment<int64_t> entering = search.backward.row(vertex);
+    const int32_t parent =
+        find_parent(search.backward, visited, has_one ? entering : Segment<int64_t>{0, 0});
+    if (parent == no_vertex)
+      return;
+    search.record(vertex, level, parent);
+    next.add(vertex);
+    edges += static_cast<Tally>(leaving.end - leaving.begin);
+  });
+  return warp_sum(edges);
+}
+
+__global__ void __launch_bounds__(MOST_TEAM_THREADS) bfs(const Search search) {
+  Team team(search.space);
+  auto queue = frontier_queue(search.space, search.forward);
+  const auto next_frontier = [&] {
+    queue.flush();
+    Team::barrier();
+    return queue.take();
+  };
+  Bitmap visited{search.space.marks};
+  Bitmap spare{search.space.marks + search.words()}; // after a pull: visited as it was before
+  start(search, visited);
+  Team::barrier();
+  queue.add(Team::is_leader(), search.source);
+  Frontier frontier = next_frontier();
+
+  int64_t edges = frontier.edges();
+  int64_t edges_left = search.forward.nnz;
+  bool is_listed = true;
+  for (int32_t level = 1; edges > 0; level++) {
+    edges_left -= edges;
+    if (search.should_pull(edges, edges_left)) {
+      edges = static_cast<int64_t>(team.sum(pull(search, level, visited, spare)).total);
+      const Bitmap before = visited;
+      visited = spare;
+      spare = before;
+      is_listed = false;
+      continue;
+    }
+    if (!is_listed) {
+      const auto newest = [&](int64_t word) { return visited.words[word] ^ spare.words[word]; };
+      for_each_vertex(search, newest, [&](bool has_one, int32_t vertex) {
+        queue.make_room();
+        queue.add(has_one, vertex);
+      });
+      frontier = next_frontier();
+    }
+    push(search, frontier, level, visited, queue);
+    frontier = next_frontier();
+    edges = frontier.edges();
+    is_listed = true;
+  }
+}
+
+} // namespace
+
+EXTERN_C device_error launch_bfs(void *stream, const bfs_args *args) {
+  const graph_data &graph = *args->graph;
+  return launch_team(bfs, graph.space, true, stream,
+                     Search{Adjacency(graph.forward), Adjacency(graph.backward), graph.space,
+                            Integers(args->levels.data, args->levels.type),
+                            Integers(args->parents.data, args->parents.type), args->source,
+                            args->direction});
+}
+
+} // namespace rocspx

@@ -1,0 +1,78 @@
+// What a graph learns about its matrix when it is made.
+#include "device/atomic.hpp"
+#include "graph/numbers.hpp"
+#include "graph/team.hpp"
+#include "graph/views.hpp"
+
+namespace rocspx {
+namespace {
+
+// Enough that the atomics of the warps do not queue.
+constexpr int entries_per_thread = 64;
+
+// Each bit of the result depends on all bits of both. The factor is 2^64 over the golden ratio.
+__device__ Tally stir(Tally state, Tally bits) {
+  state ^= bits;
+  for (int round = 0; round < 3; round++)
+    state = (state ^ state >> 31) * 0x9e3779b97f4a7c15ULL + 1;
+  return state;
+}
+
+// An entry's hash less that of its mirror image, so that the two cancel in a sum.
+template <typename Value>
+__device__ Tally asymmetry_of(Tally row, Tally column, Value weight) {
+  const Tally seed = stir(0, weight == 0 ? 0 : is_nan(weight) ? ~Tally{0} : to_word(weight));
+  return stir(seed, row << 32 | column) - stir(seed, column << 32 | row);
+}
+
+template <typename Value>
+__global__ void survey_entries(Adjacency graph, ValuesOrOnes<Value> weights, bool checks_symmetry,
+                               graph_survey *survey) {
+  int64_t first_bad = graph.nnz;
+  double sum = 0;
+  Tally asymmetry = 0;
+  for (const int64_t entry : grid_range(graph.nnz)) {
+    const Value weight = weights[entry];
+    if (is_negative(weight) || is_nan(weight))
+      first_bad = smaller(first_bad, entry);
+    else if (weight < highest<Value>)
+      sum += static_cast<double>(weight);
+    if (checks_symmetry)
+      asymmetry += asymmetry_of(
+          first_where(graph.rows, [&](int32_t row) { return graph.row(row).end > entry; }),
+          graph.column(entry), weight);
+  }
+  first_bad = -warp_max(-first_bad);
+  sum = warp_sum(sum);
+  asymmetry = warp_sum(asymmetry);
+  if (lane_index() != 0)
+    return;
+  atomic_min(&survey->first_bad_weight, first_bad);
+  atomicAdd(&survey->weight_sum, sum);
+  atomicAdd(reinterpret_cast<Tally *>(&survey->asymmetry), asymmetry);
+}
+
+__global__ void mark_enterable(Adjacency backward, Bitmap enterable) {
+  for (const int64_t position : grid_range(backward.rows)) {
+    const auto vertex = static_cast<int32_t>(position);
+    if (backward.row(vertex).begin < backward.row(vertex).end)
+      enterable.add(vertex);
+  }
+}
+
+} // namespace
+
+EXTERN_C device_error launch_survey(void *stream, const survey_args *args) {
+  const graph_data &graph = *args->graph;
+  if (graph.space.enterable != nullptr)
+    TRY_LAUNCH(launch(mark_enterable, threads_for(graph.backward.rows), stream,
+                      Adjacency(graph.backward), Bitmap{graph.space.enterable}));
+  return with_graph_type(graph.forward.value_type, [&](auto tag) {
+    using Value = TypeOf<decltype(tag)>;
+    return launch(survey_entries<Value>, threads_for(graph.forward.nnz, entries_per_thread), stream,
+                  Adjacency(graph.forward), ValuesOrOnes<Value>(graph.forward.values),
+                  args->checks_symmetry, args->survey);
+  });
+}
+
+} // namespace rocspx

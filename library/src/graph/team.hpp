@@ -1,0 +1,159 @@
+// A team is a grid whose blocks are all resident, so that they can meet at a barrier. That costs a
+// microsecond or two, where a launch costs several and a wait on the host ten or more. So a whole
+// search is one kernel, and the sizes that steer it never leave the device.
+#pragma once
+
+#include "graph/launch.h"
+#include "graph/warp.hpp"
+
+namespace rocspx {
+
+// The type of HIP's 64-bit atomics.
+using Tally = unsigned long long;
+
+// Room in shared memory for the vertices that a thread finds: two batches.
+constexpr int staged_per_thread = 2 * batch_slots;
+
+struct TeamMemory {
+  Tally of_warp[MOST_BLOCK_WARPS];
+  Tally before_block;
+  Tally total;
+};
+
+// A warp's part of a range. The parts are numbered in order, and the empty ones come last or have
+// the number -1.
+struct Slice {
+  int64_t begin;
+  int64_t end;
+  int number;
+};
+
+struct Prefix {
+  Tally before; // the sum over the warps with earlier slices
+  Tally total;
+};
+
+// Every thread of the team makes each call that takes a value, with one value for each warp.
+class Team {
+public:
+  __device__ explicit Team(const graph_space &space) : partials_(space.partials) {}
+
+  __device__ static bool is_leader() { return blockIdx.x == 0 && thread_index() == 0; }
+
+  __device__ static void barrier() {
+    if (blocks() == 1)
+      __syncthreads();
+    else
+      platform::grid_barrier();
+  }
+
+  // Equal parts, in multiples of the grain. Little work goes to a few warps of every block.
+  __device__ static Slice slice(int64_t length, int grain) {
+    const int64_t grains = larger<int64_t>(divide_up<int64_t>(length, grain), 1);
+    const int warps_used =
+        divide_up(static_cast<int>(smaller<int64_t>(grains, warps() * blocks())), blocks());
+    if (warp() >= warps_used)
+      return {0, 0, -1};
+    const int64_t share = divide_up<int64_t>(grains, warps_used * blocks()) * grain;
+    const int number = block() * warps_used + warp();
+    return {smaller(number * share, length), smaller((number + 1) * share, length), number};
+  }
+
+  // Also a barrier.
+  __device__ Prefix sum(Tally value) {
+    return combine_all(value, [](Tally a, Tally b) { return a + b; });
+  }
+
+  // Also a barrier.
+  __device__ Tally minimum(Tally value) {
+    return ~combine_all(~value, [](Tally a, Tally b) { return larger(a, b); }).total;
+  }
+
+  // Adds the values to the tally with one atomic for the block, since thousands on one address
+  // would queue for longer than a step takes. Returns where this warp's value starts.
+  __device__ static Tally reserve(Tally *tally, Tally value) {
+    const Tally total = combine_warps(value, [](Tally a, Tally b) { return a + b; });
+    if (thread_index() == 0)
+      memory().before_block = total == 0 ? 0 : atomicAdd(tally, total);
+    __syncthreads();
+    return before_warp(value);
+  }
+
+  // The warp's own room in shared memory.
+  __device__ static int32_t *stage() {
+    return reinterpret_cast<int32_t *>(&memory() + 1) + warp() * warp_lanes() * staged_per_thread;
+  }
+
+private:
+  __device__ static int block() { return static_cast<int>(blockIdx.x); }
+  __device__ static int blocks() { return static_cast<int>(gridDim.x); }
+  __device__ static int warp() { return thread_index() / warp_lanes(); }
+  __device__ static int warps() { return block_threads() / warp_lanes(); }
+  __device__ static TeamMemory &memory() { return *shared_memory<TeamMemory>(); }
+
+  __device__ static Tally before_warp(Tally value) {
+    return memory().before_block + memory().of_warp[warp()] - value;
+  }
+
+  // Leaves the running totals in shared memory, and gives the first warp the last of them. Zero
+  // must be the identity.
+  template <typename Combine>
+  __device__ static Tally combine_warps(Tally value, Combine combine) {
+    Tally *of_warp = memory().of_warp;
+    warp_barrier();
+    if (lane_index() == 0)
+      of_warp[warp()] = value;
+    __syncthreads();
+    if (warp() != 0)
+      return 0;
+    const bool has_warp = lane_index() < warps();
+    const Tally running = running_total<Tally>(has_warp ? of_warp[lane_index()] : 0, 0, combine);
+    if (has_warp)
+      of_warp[lane_index()] = running;
+    return from_last_lane(running);
+  }
+
+  template <typename Combine>
+  __device__ Prefix combine_all(Tally value, Combine combine) {
+    // Two sets take turns, as a fast block may write the next while a slow one reads the last.
+    uint64_t *partials = partials_ + (turn_++ % 2) * blocks();
+    const Tally of_block = combine_warps(value, combine);
+    if (thread_index() == 0)
+      partials[block()] = of_block;
+    barrier();
+    if (warp() == 0) {
+      Prefix prefix = {0, 0};
+#pragma unroll 4
+      for (int other = lane_index(); other < blocks(); other += warp_lanes()) {
+        const Tally partial = partials[other];
+        prefix = {prefix.before + (other < block() ? partial : 0), combine(prefix.total, partial)};
+      }
+      prefix = {warp_sum(prefix.before), group_reduce(prefix.total, warp_lanes(), combine)};
+      if (lane_index() == 0) {
+        memory().before_block = prefix.before;
+        memory().total = prefix.total;
+      }
+    }
+    __syncthreads();
+    return {before_warp(value), memory().total};
+  }
+
+  uint64_t *partials_;
+  unsigned turn_ = 0;
+};
+
+// One block needs no cooperative launch, and so serves a device that has none.
+template <typename Arguments>
+device_error launch_team(void (*kernel)(Arguments), const graph_space &space, bool stages,
+                         void *stream, Arguments arguments) {
+  const size_t shared_bytes =
+      sizeof(TeamMemory) + (stages ? sizeof(int32_t) * staged_per_thread * space.threads : 0);
+  if (space.blocks == 1)
+    return launch(kernel, {1, space.threads, shared_bytes}, stream, arguments);
+  void *addresses[] = {&arguments};
+  return platform::start_cooperative_kernel(kernel, static_cast<unsigned>(space.blocks),
+                                            static_cast<unsigned>(space.threads), shared_bytes,
+                                            as_stream(stream), addresses);
+}
+
+} // namespace rocspx

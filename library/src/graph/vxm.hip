@@ -1,0 +1,248 @@
+// The reduced product. Terms are added into one sum for each column, and a bitmap says which sums
+// have any. Reading the bitmap in order gives w ascending with no sort, and a flag for each group
+// of its words keeps a small result from paying for all of the columns.
+#include "graph/product.hpp"
+
+namespace rocspx {
+namespace {
+
+constexpr int group_columns = GROUP_WORDS * WORD_BITS;
+
+// A pushed edge, with its atomics, costs about as much as this many pulled ones.
+constexpr int push_cost = 2;
+// Before its first edge, a pull spends about this many edges' worth on each column.
+constexpr int column_cost = 2;
+
+template <typename Value>
+struct Reduction : Product<Value> {
+  using Word = WordOf<Value>;
+
+  explicit Reduction(const vxm_args &args)
+      : Product<Value>(args), backward(args.graph->backward),
+        backward_weights(args.reads_weights ? args.graph->backward.values : nullptr),
+        cols(static_cast<int32_t>(args.graph->forward.cols)), direction(args.options.direction),
+        reproducible(args.options.reproducible != 0) {}
+
+  __device__ Word *sums() const { return reinterpret_cast<Word *>(this->space.sums); }
+  __device__ Word *carry_sums() const { return reinterpret_cast<Word *>(this->space.carry_sums); }
+  __device__ Value *spread() const { return reinterpret_cast<Value *>(this->space.spread); }
+  __device__ Bitmap present() const { return {this->space.present}; }
+
+  // The column's word may be out of date. Whoever sets a word's first bit has seen it as zero.
+  __device__ void mark(int32_t column, uint32_t word) const {
+    if ((word & Bitmap::bit(column)) == 0)
+      present().add(column);
+    if (word == 0)
+      this->space.touched[column / group_columns] = 1;
+  }
+
+  Adjacency backward;
+  ValuesOrOnes<Value> backward_weights;
+  int32_t cols;
+  rocspx_direction direction;
+  bool reproducible;
+};
+
+// Atomics add in no fixed order, so for reproducible sums this only marks the columns.
+template <typename Value>
+__device__ __forceinline__ void push(const Reduction<Value> &product, const Frontier &frontier) {
+  frontier.for_each_edge(frontier.slice(), [&](const Batch<Edge> &edges) {
+    const auto columns =
+        per_slot([&](int slot) { return product.forward.column(edges[slot].entry); });
+    const Batch<Value> terms = product.terms(edges);
+    const Batch<bool> passes = product.mask.passes(columns);
+    const auto words = per_slot(
+        [&](int slot) { return passes[slot] ? product.present().word(columns[slot]) : 0; });
+    for_each_slot([&](int slot) {
+      if (!edges[slot].exists || !passes[slot])
+        return;
+      if (product.w.values != nullptr && !product.reproducible)
+        product.semiring.add_atomically(product.sums() + columns[slot],
+                                        product.semiring.encode(terms[slot]));
+      product.mark(columns[slot], words[slot]);
+    });
+  });
+}
+
+// Adds up each run of lanes that share a column. Only the run's last lane gets true, if the run has
+// a term, and then the run's sum.
+template <typename Value>
+__device__ __forceinline__ bool add_runs(const Semiring<Value> &semiring, int32_t column,
+                                         bool has_term, WordOf<Value> &sum) {
+  using Word = WordOf<Value>;
+  const LaneMask terms = ballot(has_term);
+  if (terms == 0)
+    return false;
+  const bool is_last =
+      shuffle(column, lane_index() + 1) != column || lane_index() + 1 == warp_lanes();
+  const int first_lane = bit_width(ballot(is_last) & earlier_lanes());
+  sum = running_total<Word>(has_term ? sum : 0, first_lane,
+                            [&](Word a, Word b) { return semiring.add(a, b); });
+  return is_last && (has_term || (terms & earlier_lanes()) >> first_lane != 0);
+}
+
+// A warp adds to a column in the order of its edges, and so always alike. Its first column may have
+// begun in the slice before, so that sum is set aside as the slice's carry.
+template <typename Value>
+__device__ __forceinline__ void pull_slice(const Reduction<Value> &product, const Frontier &columns,
+                                           const Slice &slice) {
+  int32_t first_column = no_vertex;
+  if (lane_index() == 0 && slice.begin < slice.end)
+    product.carry_sums()[slice.number] = 0;
+  columns.for_each_edge(slice, [&](const Batch<Edge> &edges) {
+    if (first_column == no_vertex)
+      first_column = shuffle(edges[0].label, 0);
+    const auto rows =
+        per_slot([&](int slot) { return product.backward.column(edges[slot].entry); });
+    const auto weights =
+        per_slot([&](int slot) { return product.backward_weights[edges[slot].entry]; });
+    const auto words =
+        per_slot([&](int slot) { return product.present().word(edges[slot].label); });
+    const auto in_u = per_slot([&](int slot) { return product.members().has(rows[slot]); });
+    const auto firsts =
+        per_slot([&](int slot) { return in_u[slot] ? product.spread()[rows[slot]] : Value{}; });
+    for_each_slot([&](int slot) {
+      const int32_t column = edges[slot].label;
+      auto sum = product.semiring.encode(product.semiring.multiply(firsts[slot], weights[slot]));
+      warp_barrier();
+      if (!add_runs(product.semiring, column, edges[slot].exists && in_u[slot], sum))
+        return;
+      product.semiring.add_atomically(column == first_column ? product.carry_sums() + slice.number
+                                                             : product.sums() + column,
+                                      sum);
+      product.mark(column, words[slot]);
+    });
+  });
+  if (lane_index() == 0 && slice.number >= 0)
+    product.space.carry_labels[slice.number] = first_column;
+}
+
+// The first of the slices that begin in a column adds the carries of all of them, in order.
+template <typename Value>
+__device__ void add_carries(const Reduction<Value> &product, const Slice &slice, int64_t edges) {
+  const int32_t *columns = product.space.carry_labels;
+  if (lane_index() != 0 || slice.begin == slice.end)
+    return;
+  const int32_t column = columns[slice.number];
+  if (slice.number > 0 && columns[slice.number - 1] == column)
+    return;
+  const int64_t slices_left = divide_up(edges - slice.begin, slice.end - slice.begin);
+  auto sum = product.sums()[column];
+  for (int next = slice.number; next - slice.number < slices_left && columns[next] == column;
+       next++)
+    sum = product.semiring.add(sum, product.carry_sums()[next]);
+  product.sums()[column] = sum;
+}
+
+// Pulls into the columns that pass the mask, or only into those that a push has marked. Gives up,
+// and returns false, if they have more edges than the budget.
+template <typename Value>
+__device__ __forceinline__ bool pull(const Reduction<Value> &product, const Input &input,
+                                     Team &team, bool only_marked, int64_t budget) {
+  const auto item_at = [&](int64_t position) {
+    const auto column = static_cast<int32_t>(position);
+    const bool is_wanted =
+        only_marked ? product.present().has(column) : product.mask.passes(column);
+    return is_wanted ? Item{column, product.backward.row(column)} : Item{};
+  };
+  Frontier columns = Frontier::in(product.space);
+  const Slice candidates = Team::slice(product.cols, warp_lanes());
+  const Prefix prefix = team.sum(columns.measure(candidates.begin, candidates.end, item_at));
+  columns.size = prefix.total;
+  if (columns.edges() > budget)
+    return false;
+  columns.place(candidates.begin, candidates.end, prefix.before, item_at);
+  for (const int64_t position : grid_range(input.count))
+    product.spread()[product.row_at(position)] = product.u_values[position];
+  Team::barrier();
+  const Slice slice = columns.slice();
+  pull_slice(product, columns, slice);
+  Team::barrier();
+  add_carries(product, slice, columns.edges());
+  return true;
+}
+
+// Ends with a barrier.
+template <typename Value>
+__device__ __forceinline__ void add_terms(const Reduction<Value> &product, const Input &input,
+                                          Team &team) {
+  int64_t budget = input.frontier.edges() * push_cost - int64_t{product.cols} * column_cost;
+  if (product.direction != ROCSPX_EITHER_DIRECTION)
+    budget = product.direction == ROCSPX_PULL ? INT64_MAX : 0;
+  // A loop, so that the code for a pull is there once.
+  for (bool has_pushed = false;; has_pushed = true, budget = INT64_MAX) {
+    const bool has_pulled = budget > 0 && pull(product, input, team, has_pushed, budget);
+    if (!has_pulled)
+      push(product, input.frontier);
+    Team::barrier();
+    if (has_pulled || !product.reproducible)
+      return;
+  }
+}
+
+// Calls visit(group, this lane's word of it) for the groups of the slice that have a column in w.
+template <typename Visit>
+__device__ __forceinline__ void for_each_group(const graph_space &space, const Slice &slice,
+                                               Visit visit) {
+  for (int64_t first = slice.begin; first < slice.end; first += warp_lanes()) {
+    const int64_t own = first + lane_index();
+    for (LaneMask groups = ballot(own < slice.end && space.touched[own] != 0); groups != 0;
+         groups &= groups - 1) {
+      const int64_t group = first + lowest_lane(groups);
+      visit(group,
+            lane_index() < GROUP_WORDS ? space.present[group * GROUP_WORDS + lane_index()] : 0);
+    }
+  }
+}
+
+// Moves the sums to w, if they fit, and leaves zeros. Returns their count.
+template <typename Value>
+__device__ __forceinline__ int64_t list_sums(const Reduction<Value> &product, Team &team) {
+  const graph_space &space = product.space;
+  const Slice slice = Team::slice(divide_up<int64_t>(product.cols, group_columns), 1);
+  int found = 0;
+  for_each_group(space, slice,
+                 [&](int64_t /*group*/, uint32_t word) { found += count_bits(word); });
+  const Prefix prefix = team.sum(static_cast<Tally>(warp_sum(found)));
+  const auto count = static_cast<int64_t>(prefix.total);
+  auto next = static_cast<int64_t>(prefix.before);
+  for_each_group(space, slice, [&](int64_t group, uint32_t word) {
+    next += for_each_set_bit(word, [&](bool has_one, int place, int rank) {
+      if (!has_one)
+        return;
+      const auto column = static_cast<int32_t>(group * group_columns + place);
+      if (count <= product.w.capacity)
+        product.write(next + rank, column, product.semiring.decode(product.sums()[column]));
+      product.sums()[column] = 0;
+    });
+    if (word != 0)
+      space.present[group * GROUP_WORDS + lane_index()] = 0;
+    if (lane_index() == 0)
+      space.touched[group] = 0;
+  });
+  return count;
+}
+
+template <typename Value>
+__global__ void __launch_bounds__(MOST_TEAM_THREADS) vxm(const Reduction<Value> product) {
+  Team team(product.space);
+  const Input input = product.open(team);
+  int64_t count = 0;
+  if (input.is_sound() && input.frontier.edges() > 0) {
+    add_terms(product, input, team);
+    count = list_sums(product, team);
+  }
+  product.clear_members(input);
+  product.finish(input, count, product.w.capacity);
+}
+
+} // namespace
+
+EXTERN_C device_error launch_vxm(void *stream, const vxm_args *args) {
+  return with_graph_type(args->w.value_type, [&](auto tag) {
+    using Value = TypeOf<decltype(tag)>;
+    return launch_team(vxm<Value>, args->graph->space, false, stream, Reduction<Value>(*args));
+  });
+}
+
+} // namespace rocspx

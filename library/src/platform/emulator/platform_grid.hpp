@@ -1,0 +1,26 @@
+// Kernels whose blocks all run at once, and so may wait for one another.
+#pragma once
+
+#include "platform.hpp"
+
+namespace rocspx::platform {
+
+template <typename... Parameters>
+hipError_t start_cooperative_kernel(void (*kernel)(Parameters...), unsigned blocks,
+                                    unsigned threads, size_t shared_bytes, hipStream_t stream,
+                                    void **arguments) {
+  return emulator::enqueue(
+      {bind_arguments(kernel, arguments, std::index_sequence_for<Parameters...>{}), blocks, threads,
+       shared_bytes, true},
+      stream);
+}
+
+inline void grid_barrier() {
+  emulator::grid_barrier();
+}
+
+inline void warp_barrier() {
+  emulator::ballot(false);
+}
+
+} // namespace rocspx::platform
