@@ -1,0 +1,94 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include <rocspx/edges.h>
+
+#include "core/call.h"
+#include "core/types.h"
+#include "core/versioned.h"
+#include "io/edges_parse.h"
+#include "io/read_request.h"
+
+/* Weights are real, so the imaginary part is free to say where an edge came from. */
+static const double from_file = 0;
+static const double reversed = 1;
+
+/* NaNs come last, and equal one another. */
+static int compare_weights(const void *first, const void *second) {
+  const double a = ((const file_entry *)first)->real;
+  const double b = ((const file_entry *)second)->real;
+  return isnan(a) || isnan(b) ? (isnan(a) != 0) - (isnan(b) != 0) : (a > b) - (a < b);
+}
+
+static bool same_ends(const file_entry *a, const file_entry *b) {
+  return a->row == b->row && a->column == b->column;
+}
+
+/* Of parallel edges with one weight, keeps as many as the file has in either direction. Returns the
+ * end of those kept. */
+static file_entry *drop_needless_reverses(file_entry *edge, file_entry *end, file_entry *kept) {
+  if (end - edge > 1)
+    qsort(edge, (size_t)(end - edge), sizeof *edge, compare_weights);
+  while (edge < end) {
+    const file_entry first = *edge;
+    int64_t counts[2] = {0, 0};
+    for (; edge < end && compare_weights(edge, &first) == 0; edge++)
+      counts[edge->imag != from_file]++;
+    for (int64_t copy = max_int64(counts[0], counts[1]); copy > 0; copy--)
+      *kept++ = first;
+  }
+  return kept;
+}
+
+static rocspx_status symmetrise(entry_list *list) {
+  const int64_t listed = list->count;
+  if (listed == 0)
+    return ROCSPX_OK;
+  for (int64_t position = 0; position < listed; position++) {
+    const file_entry edge = list->entries[position];
+    TRY(entry_list_append(list, (file_entry){edge.column, edge.row, edge.real, reversed}));
+  }
+  TRY(entry_list_order(list));
+  file_entry *const end = list->entries + list->count;
+  file_entry *kept = list->entries;
+  for (file_entry *first = list->entries, *next = first; first < end; first = next) {
+    while (next < end && same_ends(next, first))
+      next++;
+    kept = drop_needless_reverses(first, next, kept);
+  }
+  list->count = kept - list->entries;
+  return ROCSPX_OK;
+}
+
+static rocspx_status choose_value_type(const rocspx_edges_options *options, rocspx_type *type) {
+  const rocspx_type asked = options->value_type;
+  REQUIRE_ARGUMENT(asked == ROCSPX_NO_TYPE || asked == ROCSPX_F32 || asked == ROCSPX_F64,
+                   "options->value_type is %s; use ROCSPX_F32 or F64", type_name(asked).text);
+  REQUIRE_ARGUMENT(asked == ROCSPX_NO_TYPE || !options->pattern,
+                   "options->value_type is %s, but options->pattern asks for no values",
+                   type_name(asked).text);
+  *type = asked != ROCSPX_NO_TYPE || options->pattern ? asked : ROCSPX_F64;
+  return ROCSPX_OK;
+}
+
+rocspx_status rocspx_edges_read(const char *path, const rocspx_edges_options *options,
+                                rocspx_matrix_desc *matrix) {
+  API_CALL();
+  REQUIRE_POINTER(path);
+  rocspx_edges_options settings;
+  TRY(read_versioned(&settings, sizeof settings, options, "options"));
+  rocspx_matrix_desc csr = {.format = ROCSPX_CSR,
+                            .offset_type = settings.offset_type,
+                            .index_type = settings.index_type,
+                            .base = settings.base};
+  TRY(check_read_request(matrix, csr));
+  TRY(choose_value_type(&settings, &csr.value_type));
+
+  entry_list list __attribute__((cleanup(entry_list_release))) = {0};
+  TRY(edges_parse(path, csr.value_type, &list, &csr.rows));
+  csr.cols = csr.rows;
+  TRY(settings.symmetrise ? symmetrise(&list) : entry_list_order(&list));
+  TRY(entry_list_to_csr(&list, &csr));
+  write_versioned(matrix, &csr, sizeof csr);
+  return ROCSPX_OK;
+}
