@@ -14,6 +14,8 @@
 #include <rocspx/context.h>
 #include <rocspx/convert.h>
 #include <rocspx/dense.h>
+#include <rocspx/edges.h>
+#include <rocspx/graph.h>
 #include <rocspx/io.h>
 #include <rocspx/matrix.h>
 #include <rocspx/spmv.h>

@@ -95,7 +95,7 @@ static void add_repeats(entry_list *list) {
 }
 
 /* A radix sort keeps the time linear and, unlike qsort, the order of repeats. */
-rocspx_status entry_list_sort(entry_list *list) {
+rocspx_status entry_list_order(entry_list *list) {
   if (!is_sorted(list)) {
     const size_t bytes = (size_t)list->count * sizeof(file_entry);
     file_entry *spare = malloc(bytes);
@@ -105,6 +105,11 @@ rocspx_status entry_list_sort(entry_list *list) {
     sort_by_key(list, &spare, true);
     free(spare);
   }
+  return ROCSPX_OK;
+}
+
+rocspx_status entry_list_sort(entry_list *list) {
+  TRY(entry_list_order(list));
   add_repeats(list);
   return ROCSPX_OK;
 }
@@ -139,7 +144,8 @@ static void fill_csr(const entry_list *list, const rocspx_matrix_desc *csr) {
     for (; position < list->count && list->entries[position].row == row; position++) {
       const file_entry *entry = &list->entries[position];
       store_index((void *)csr->columns, csr->index_type, position, entry->column + csr->base);
-      store_entry_value((void *)csr->values, csr->value_type, position, entry);
+      if (csr->values != NULL)
+        store_entry_value((void *)csr->values, csr->value_type, position, entry);
     }
   }
 }
@@ -154,6 +160,8 @@ static rocspx_status allocate_host_array(const void **array, rocspx_type type, i
 static rocspx_status allocate_csr(rocspx_matrix_desc *csr) {
   TRY(allocate_host_array(&csr->offsets, csr->offset_type, csr->rows + 1));
   TRY(allocate_host_array(&csr->columns, csr->index_type, csr->nnz));
+  if (csr->value_type == ROCSPX_NO_TYPE)
+    return ROCSPX_OK;
   return allocate_host_array(&csr->values, csr->value_type, csr->nnz);
 }
 

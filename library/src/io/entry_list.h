@@ -23,6 +23,9 @@ typedef struct entry_list {
 rocspx_status entry_list_append(entry_list *list, file_entry entry);
 void entry_list_release(entry_list *list);
 
+/* Sorts by row, then column. Repeats stay apart, in the order read. */
+rocspx_status entry_list_order(entry_list *list);
+
 /* Sorts by row, then column, and adds repeats in the order read. */
 rocspx_status entry_list_sort(entry_list *list);
 

@@ -3,33 +3,21 @@
 #include <rocspx/io.h>
 
 #include "core/call.h"
-#include "core/description.h"
 #include "core/types.h"
 #include "core/versioned.h"
 #include "io/mtx_parse.h"
-
-/* Checks the index options before any time goes into the file. */
-static rocspx_status check_index_options(rocspx_matrix_desc wanted) {
-  if (wanted.index_type == ROCSPX_NO_TYPE)
-    wanted.index_type = ROCSPX_I32;
-  if (wanted.offset_type == ROCSPX_NO_TYPE)
-    wanted.offset_type = ROCSPX_I64;
-  return check_index_types(&wanted);
-}
+#include "io/read_request.h"
 
 rocspx_status rocspx_mtx_read(const char *path, const rocspx_read_options *options,
                               rocspx_matrix_desc *matrix) {
   API_CALL();
   rocspx_read_options settings;
   TRY(read_versioned(&settings, sizeof settings, options, "options"));
-  TRY(check_versioned(matrix, "matrix"));
-  REQUIRE_ARGUMENT(matrix->struct_size > offsetof(rocspx_matrix_desc, values),
-                   "matrix->struct_size is %zu, too small to hold the arrays", matrix->struct_size);
   rocspx_matrix_desc csr = {.format = ROCSPX_CSR,
                             .offset_type = settings.offset_type,
                             .index_type = settings.index_type,
                             .base = settings.base};
-  TRY(check_index_options(csr));
+  TRY(check_read_request(matrix, csr));
 
   mtx_contents contents __attribute__((cleanup(mtx_contents_release))) = {0};
   TRY(mtx_parse(path, settings.value_type, &contents));
