@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(rocspx-bench ${sources})
 target_include_directories(rocspx-bench PRIVATE .)
 target_link_libraries(rocspx-bench PRIVATE rocspx_clients_common rocspx_warnings)
+rocspx_add_kernels(rocspx-bench peers/plain.hip)
 
 if(ROCSPX_PLATFORM STREQUAL "amd")
   find_package(rocsparse QUIET CONFIG)

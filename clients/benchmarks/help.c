@@ -42,11 +42,21 @@ static const char product_flags[] =
     "  --reproducible        the same bits on every run\n"
     "  --x FILE, --y FILE    x and the starting y, as Matrix Market arrays (random)\n";
 
+static const char graph_flags[] =
+    "\nGraphs, where an edge runs from row to column:\n"
+    "  --edges FILE          the matrix, from an edge list, plain or gzip\n"
+    "  --symmetrise          add the reverse of each edge of that list\n"
+    "  --source V            the start vertex, from 0 (the median of 7 random ones)\n"
+    "  --frontier SHARE      vxm starts from this share of the vertices, such as 0.01 (one "
+    "vertex)\n"
+    "  --direction D         either, push or pull, for vxm and bfs (either)\n"
+    "  --window W            the distance that a round of sssp spans (from the weights)\n";
+
 static const char run_flags[] =
     "\nThe run:\n"
     "  -f FUNCTION           what to run, from the list below (spmv)\n"
     "  --suite NAME          a fixed set of cases and a summary: csr, formats, packed,\n"
-    "                        adjoint or all\n"
+    "                        adjoint, graphs or all\n"
     "  --out FILE            write the result of one call as Matrix Market\n"
     "  -i N                  timed calls\n"
     "  -v 0|1                verify the result (1)\n"
@@ -56,7 +66,7 @@ static const char run_flags[] =
     "\nExit status: 0 good, 1 a wrong result, 2 bad usage or input.\n";
 
 void exit_with_help(void) {
-  printf("%s%s%s%s", introduction, matrix_flags, product_flags, run_flags);
+  printf("%s%s%s%s%s", introduction, matrix_flags, product_flags, graph_flags, run_flags);
   puts("\nFunctions:");
   for (const bench_function *function = bench_functions; function->name != NULL; function++)
     printf("  %-20s  %s\n", function->name, function->description);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -155,19 +156,47 @@ static bool read_product_flag(command *line) {
   return true;
 }
 
+static double positive_number(const command *line, double most) {
+  char *stop = NULL;
+  const double number = strtod(line->value, &stop);
+  if (*stop != '\0' || !(number > 0 && number <= most))
+    fatal("%s is '%s'; use a number above 0 and up to %g", line->flag, line->value, most);
+  return number;
+}
+
+static bool read_graph_flag(command *line) {
+  graph_case *graph = &line->model.graph;
+  graph->has_source = graph->has_source || is(line, "--source");
+  if (is(line, "--edges"))
+    add_source(line, SOURCE_EDGES, line->value);
+  else if (is(line, "--symmetrise"))
+    graph->symmetrise = true;
+  else if (is(line, "--source"))
+    graph->source = whole_number(line, 0, INT_MAX);
+  else if (is(line, "--frontier"))
+    graph->frontier = positive_number(line, 1);
+  else if (is(line, "--direction"))
+    graph->direction = (rocspx_direction)choice(line, "either|push|pull");
+  else if (is(line, "--window"))
+    graph->window = positive_number(line, INFINITY);
+  else
+    return false;
+  return true;
+}
+
 static bool read_case_flag(command *line) {
   if (is(line, "-f") || is(line, "--function"))
     line->model.function = find_function(line->value)->name;
   else if (is(line, "--out"))
     line->model.out_path = line->value;
   else
-    return read_matrix_flag(line) || read_product_flag(line);
+    return read_matrix_flag(line) || read_product_flag(line) || read_graph_flag(line);
   return true;
 }
 
 static bool is_switch(const command *line) {
   return is(line, "--json") || is(line, "--reproducible") || is(line, "--compensated") ||
-         is(line, "--real-matrix");
+         is(line, "--real-matrix") || is(line, "--symmetrise");
 }
 
 /* Takes "--flag value" or "--flag=value", and returns how many words it used. */
@@ -201,6 +230,8 @@ static void list_cases(command *line, case_list *list) {
     add_source(line, SOURCE_GENERATOR, "small");
   for (int source = 0; source < line->sources.count; source++) {
     line->model.source = line->sources.cases[source].source;
+    if (line->model.graph.symmetrise && line->model.source.kind != SOURCE_EDGES)
+      fatal("--symmetrise is only for --edges");
     append_precisions(list, line->model, line->precisions);
   }
   if (line->model.out_path != NULL && list->count > 1)

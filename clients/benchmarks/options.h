@@ -5,12 +5,21 @@
 
 #include <rocspx/rocspx.h>
 
-typedef enum source_kind { SOURCE_GENERATOR, SOURCE_MTX } source_kind;
+typedef enum source_kind { SOURCE_GENERATOR, SOURCE_MTX, SOURCE_EDGES } source_kind;
 
 typedef struct matrix_source {
   source_kind kind;
   const char *name; /* a generator with its size, or a path */
 } matrix_source;
+
+typedef struct graph_case {
+  bool symmetrise; /* an edge list */
+  bool has_source;
+  int64_t source;
+  double frontier; /* the share of the rows that vxm starts from, or 0 for one source */
+  rocspx_direction direction;
+  double window;
+} graph_case;
 
 /* One measurement. Zero is each field's default, but for function and alpha. */
 typedef struct bench_case {
@@ -32,6 +41,8 @@ typedef struct bench_case {
   rocspx_scalar alpha;
   rocspx_scalar beta;
   int64_t vectors;
+
+  graph_case graph;
 
   const char *x_path;
   const char *y_path;

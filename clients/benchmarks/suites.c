@@ -9,6 +9,8 @@ static const char *const the_nine[] = {"stencil5", "stencil7", "stencil27", "fem
 static const char *const stencils[] = {"stencil5", "stencil7", "stencil27", NULL};
 static const char *const gridding[] = {"nufft2d", "nufft3d", NULL};
 static const char *const launch_bound[] = {"small", "medium", NULL};
+static const char *const searched[] = {"rmat", "road", "mesh", NULL};
+static const char *const power_law[] = {"rmat", NULL};
 
 /* A case, on each of the matrices in each of the precisions. */
 typedef struct suite_part {
@@ -52,6 +54,16 @@ static const suite_part parts[] = {
       .operation = ROCSPX_ADJOINT,
       .plan = {.kind = ROCSPX_PACKED},
       .vectors = 8}},
+    {searched, "s", {.suite = "graphs", .group = "bfs", .function = "bfs"}},
+    {searched, "s", {.suite = "graphs", .group = "sssp", .function = "sssp"}},
+    {power_law, "s", {.suite = "graphs", .group = "vxm", .function = "vxm"}},
+    {power_law,
+     "s",
+     {.suite = "graphs", .group = "vxm", .function = "vxm", .graph.frontier = 1e-4}},
+    {power_law,
+     "s",
+     {.suite = "graphs", .group = "vxm", .function = "vxm", .graph.frontier = 0.01}},
+    {power_law, "s", {.suite = "graphs", .group = "vxm", .function = "vxm", .graph.frontier = 0.3}},
 };
 
 void append_precisions(case_list *list, bench_case model, const char *letters) {
