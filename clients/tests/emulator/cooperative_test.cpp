@@ -1,0 +1,43 @@
+// The emulator's cooperative launch, and the ways in which it can fail.
+#include <string>
+
+#include <gtest/gtest.h>
+
+#include "platform_grid.hpp"
+
+namespace {
+
+using namespace rocspx::platform;
+
+// Empty if the kernel did nothing wrong.
+std::string fault_of(std::function<void()> kernel, unsigned blocks, bool cooperative = true) {
+  EXPECT_EQ(emulator::enqueue({std::move(kernel), blocks, 64, 16, cooperative}, nullptr),
+            hipSuccess);
+  const hipError_t error = hipStreamSynchronize(nullptr);
+  return error == hipSuccess ? "" : hipGetErrorString(error);
+}
+
+TEST(EmulatorGrid, BlocksMeetAndKeepTheirOwnSharedMemory) {
+  int arrived = 0;
+  const auto kernel = [&] {
+    *static_cast<unsigned *>(shared_memory()) = blockIdx.x;
+    arrived++;
+    grid_barrier();
+    EXPECT_EQ(arrived, 2 * 64);
+    EXPECT_EQ(*static_cast<unsigned *>(shared_memory()), blockIdx.x);
+  };
+  EXPECT_EQ(fault_of(kernel, 2), "");
+}
+
+TEST(EmulatorGrid, ABarrierThatCouldHangIsAnError) {
+  const auto only_the_first_waits = [] {
+    if (blockIdx.x == 0)
+      grid_barrier();
+  };
+  EXPECT_EQ(fault_of(only_the_first_waits, 2), "only some blocks reached a grid barrier");
+  EXPECT_EQ(fault_of(grid_barrier, 2, false), "a grid barrier needs a cooperative launch");
+  EXPECT_EQ(fault_of(grid_barrier, emulator::max_blocks),
+            "a cooperative launch has more blocks than can be resident");
+}
+
+} // namespace
