@@ -3,7 +3,7 @@
 source "$(dirname "$0")/common.sh"
 
 platform=$(find_platform)
-install_platform "$platform" libgtest-dev python3 python3-scipy locales
+install_platform "$platform" libgtest-dev python3 python3-scipy locales libgraphblas-dev
 configure "$platform" -DBUILD_CLIENTS_TESTS=ON
 build "$platform"
 

@@ -30,9 +30,11 @@ rocspx_add_tests(products_dc "Spmv*_d:Spmv*_c")
 rocspx_add_tests(others "-Spmv*")
 
 if(ROCSPX_PLATFORM STREQUAL "emulator")
-  target_sources(rocspx-test PRIVATE emulator/emulator_test.cpp)
+  target_sources(rocspx-test PRIVATE emulator/emulator_test.cpp emulator/cooperative_test.cpp)
   target_link_libraries(rocspx-test PRIVATE rocspx_platform rocspx_emulator)
 endif()
+
+add_subdirectory(graphblas)
 
 find_package(Python3 COMPONENTS Interpreter)
 if(BUILD_CLIENTS_BENCHMARKS AND Python3_FOUND)
