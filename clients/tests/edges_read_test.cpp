@@ -38,7 +38,6 @@ TEST_F(EdgesRead, ReadsOrdinaryFilesLikeACleanOne) {
 
 TEST_F(EdgesRead, KeepsRepeatsAndWeighsAnEdgeAsOne) {
   EXPECT_EQ(read("1 0\n0 2\n1 0\n").entries(), (Entries{{0, 2, 1}, {1, 0, 1}, {1, 0, 1}}));
-  EXPECT_EQ(read("# nothing\n")->rows, 0);
 }
 
 TEST_F(EdgesRead, AddsOnlyTheReversesThatAreMissing) {
@@ -48,7 +47,6 @@ TEST_F(EdgesRead, AddsOnlyTheReversesThatAreMissing) {
   EXPECT_EQ(read("0 1 7\n1 0 3\n0 1 3\n0 1 3\n").entries(),
             (Entries{{0, 1, 3}, {0, 1, 3}, {0, 1, 7}, {1, 0, 3}, {1, 0, 3}, {1, 0, 7}}));
   EXPECT_EQ(read("0 1 nan\n1 0 nan\n")->nnz, 2);
-  EXPECT_EQ(read("")->nnz, 0);
 }
 
 TEST_F(EdgesRead, GivesTheTypesAndBaseAskedFor) {
@@ -78,6 +76,8 @@ TEST_F(EdgesRead, NamesTheLineAndTheCause) {
       {"0,,5\n", "the second vertex is empty"},
       {"0,1 000,5\n", "found \"000\" after a vertex"},
       {"0 1 heavy\n", "the weight \"heavy\" is not a number"},
+      {"", "holds no edges"},
+      {"Weight,from,to\n1,4,5\n", "must be the third column"},
       {",from,to\n0,4,5\n", "number the rows"},
       {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 1\n", "Matrix Market"},
       {gzipped("0 1\n1 2\n").substr(0, 22), "cut off"}};

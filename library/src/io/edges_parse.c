@@ -68,6 +68,17 @@ static bool is_name(const char *field) {
   return *field == '\0' || strchr("0123456789+-.", *field) == NULL;
 }
 
+/* Fields go by their position, so headings that plainly say otherwise are refused. */
+static rocspx_status check_headings(const line_reader *reader, const line_fields *headings) {
+  REQUIRE_IN_FILE(reader, *headings->text[0] != '\0',
+                  "the first column has no heading, so it seems to number the rows; remove it");
+  REQUIRE_IN_FILE(reader,
+                  strcasecmp(headings->text[0], "weight") != 0 &&
+                      strcasecmp(headings->text[1], "weight") != 0,
+                  "the weight must be the third column, after the two vertices");
+  return ROCSPX_OK;
+}
+
 static rocspx_status take_vertex(parser *state, char *field, const char *what, int64_t *vertex) {
   const line_reader *reader = &state->reader;
   REQUIRE_IN_FILE(reader, *field != '\0', "the %s is empty", what);
@@ -104,9 +115,7 @@ static rocspx_status parse_line(parser *state, char *line) {
   if (state->list->count == 0) {
     if (!state->has_headings && is_name(fields.text[0]) && is_name(fields.text[1])) {
       state->has_headings = true;
-      REQUIRE_IN_FILE(&state->reader, *fields.text[0] != '\0',
-                      "the first column has no heading, so it seems to number the rows; remove it");
-      return ROCSPX_OK;
+      return check_headings(&state->reader, &fields);
     }
     state->first_edge_fields = fields.count;
   }
@@ -126,7 +135,7 @@ static rocspx_status parse_file(parser *state, const char *path) {
     char *line = NULL;
     TRY(line_reader_next(reader, &line));
     if (line == NULL)
-      return ROCSPX_OK;
+      break;
     /* Its size line would pass for an edge. */
     REQUIRE_IN_FILE(
         reader, *line != '%' || strncasecmp(line + strspn(line, "%"), banner, strlen(banner)) != 0,
@@ -134,6 +143,9 @@ static rocspx_status parse_file(parser *state, const char *path) {
     if (strchr(comment_marks, *line) == NULL)
       TRY(parse_line(state, line));
   }
+  /* More likely a failed download than a graph, as it cannot even give its vertices. */
+  REQUIRE_IN_FILE(reader, state->list->count > 0, "the file holds no edges");
+  return ROCSPX_OK;
 }
 
 rocspx_status edges_parse(const char *path, rocspx_type value_type, entry_list *list,

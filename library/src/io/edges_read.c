@@ -42,8 +42,6 @@ static file_entry *drop_needless_reverses(file_entry *edge, file_entry *end, fil
 
 static rocspx_status symmetrise(entry_list *list) {
   const int64_t listed = list->count;
-  if (listed == 0)
-    return ROCSPX_OK;
   for (int64_t position = 0; position < listed; position++) {
     const file_entry edge = list->entries[position];
     TRY(entry_list_append(list, (file_entry){edge.column, edge.row, edge.real, reversed}));
