@@ -13,7 +13,7 @@ template <typename Key, typename Value, typename Combine>
 hipError_t reduce_by_key(void *scratch, size_t &scratch_bytes, Key *keys, Value *values, int count,
                          Key *run_keys, Value *totals, int *runs, Combine combine,
                          hipStream_t stream) {
-  return rocprim::reduce_by_key(scratch, scratch_bytes, keys, values, static_cast<size_t>(count),
+  return rocprim::reduce_by_key(scratch, scratch_bytes, keys, values, static_cast<unsigned>(count),
                                 run_keys, totals, runs, combine, rocprim::equal_to<Key>(), stream);
 }
 
