@@ -1,6 +1,6 @@
 /* -f bfs and -f sssp */
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "common/fatal.h"
 #include "common/paths.h"
@@ -14,7 +14,7 @@ typedef struct search_run {
   graph_problem problem;
   bool is_bfs;
   int64_t source;
-  operand distances; /* or levels; the host has only the shape */
+  operand distances; /* or levels */
 } search_run;
 
 static void search(void *data) {
@@ -44,30 +44,25 @@ static void poison(const search_run *run) {
   require_ok(rocspx_context_synchronize(session->context));
 }
 
-/* Of the result that is on the device. */
-static mismatch check(const search_run *run, const char *out_path) {
-  const bench_session *session = run->problem.session;
-  mismatch wrong = {0};
-  rocspx_dense distances = operand_download(session, &run->distances);
-  if (session->settings.verify)
-    wrong = find_wrong_distance(&run->problem.host, run->source, distances);
-  if (out_path != NULL)
-    require_ok(rocspx_mtx_write_dense(out_path, distances));
-  rocspx_mtx_release_dense(&distances);
-  return wrong;
-}
-
+/* Leaves the result in distances.host. */
 static double time_library(search_run *run, bench_result *result) {
   const bench_session *session = run->problem.session;
   poison(run);
   search(run);
-  const mismatch wrong = check(run, run->problem.which->out_path);
-  if (session->settings.verify)
+  rocspx_mtx_release_dense(&run->distances.host);
+  run->distances.host = operand_download(session, &run->distances);
+  if (session->settings.verify) {
+    const mismatch wrong =
+        find_wrong_distance(&run->problem.host, run->source, run->distances.host);
     result_set_verdict(result, wrong.found ? wrong.text : NULL);
+  }
+  if (run->problem.which->out_path != NULL)
+    require_ok(rocspx_mtx_write_dense(run->problem.which->out_path, run->distances.host));
   return time_waiting(session, search, NULL, run).median_us;
 }
 
-/* One call for each source, as the peer takes up to a second. A wrong peer is left out. */
+/* One call for each source, as the peer takes up to a second. Every correct method gives the same
+ * bits, and a peer that does not is left out. */
 static double time_peer(const search_run *run, bool warms_up, bool *agrees) {
   if (warms_up)
     search_plainly(run);
@@ -75,10 +70,12 @@ static double time_peer(const search_run *run, bool warms_up, bool *agrees) {
   const double start = clock_us();
   search_plainly(run);
   const double time_us = clock_us() - start;
-  const mismatch wrong = check(run, NULL);
-  if (wrong.found)
-    fprintf(stderr, "plain is left out: %s\n", wrong.text);
-  *agrees = !wrong.found;
+  rocspx_dense theirs = operand_download(run->problem.session, &run->distances);
+  *agrees =
+      memcmp(theirs.data, run->distances.host.data, (size_t)operand_bytes(&run->distances)) == 0;
+  rocspx_mtx_release_dense(&theirs);
+  if (!*agrees)
+    fputs("plain is left out: its result differs\n", stderr);
   return time_us;
 }
 

@@ -17,8 +17,9 @@ class Graphs(BenchCase):
         return [float(line) for line in path.read_text().splitlines()[2:]]
 
     def test_each_function_agrees_with_its_peer(self):
+        graphs = ["-r", "s", "--gen", "rmat:7", "--gen", "road:9"]
         for function in (["bfs"], ["sssp"], ["vxm"], ["vxm", "--frontier", "0.3"]):
-            for line in self.lines("-f", *function, "-r", "s", "--gen", "rmat:7", "--gen", "road:9"):
+            for line in self.lines("-f", *function, *graphs):
                 self.assertEqual(line["function"], function[0])
                 self.assertIn("plain", line["peers"])
 
