@@ -35,8 +35,11 @@ static rocspx_status clear_record(const rocspx_context *context) {
 }
 
 rocspx_status fault_open(rocspx_context *context) {
-  TRY(arena_allocate(&context->memory, 1, sizeof(kept_fault), &context->kept_fault));
-  return clear_record(context);
+  return arena_allocate(&context->memory, 1, sizeof(kept_fault), &context->kept_fault);
+}
+
+rocspx_status fault_prepare(const rocspx_context *context) {
+  return context->expects_faults ? ROCSPX_OK : clear_record(context);
 }
 
 fault_keeper fault_expect(rocspx_context *context) {

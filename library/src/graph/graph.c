@@ -5,6 +5,7 @@
 
 #include "convert/transpose.h"
 #include "core/dense.h"
+#include "core/fault.h"
 #include "core/types.h"
 #include "core/versioned.h"
 
@@ -13,10 +14,6 @@ enum {
   ELEMENTS_PER_BLOCK = 4096,
   SMALL_TEAM_THREADS = 256
 };
-
-static int64_t divide_up(int64_t dividend, int64_t divisor) {
-  return (dividend + divisor - 1) / divisor;
-}
 
 static int64_t count_vertices(const rocspx_matrix_desc *desc) {
   return max_int64(desc->rows, desc->cols);
@@ -47,8 +44,8 @@ static rocspx_status allocate_space(rocspx_graph *graph) {
   const int64_t searches = desc->rows == desc->cols;
   const int64_t pulls = graph->can_pull;
   const int64_t listed = (1 + searches) * count_vertices(desc);
-  const int64_t row_words = divide_up(desc->rows, WORD_BITS);
-  const int64_t groups = divide_up(desc->cols, GROUP_WORDS * WORD_BITS);
+  const int64_t row_words = divide_up_int64(desc->rows, WORD_BITS);
+  const int64_t groups = divide_up_int64(desc->cols, GROUP_WORDS * WORD_BITS);
   const int64_t warps = space->blocks * MOST_BLOCK_WARPS;
 
   TRY(arena_allocate(memory, 2 * space->blocks, sizeof(uint64_t), &space->partials));
@@ -103,6 +100,7 @@ static rocspx_status prepare(rocspx_graph *graph, bool symmetric) {
   TRY(find_both_directions(graph, symmetric));
   shape_team(&graph->memory.context->properties, &graph->matrix->desc, &graph->data.space);
   TRY(allocate_space(graph));
+  TRY(fault_prepare(graph->memory.context));
   return survey(graph, symmetric);
 }
 
