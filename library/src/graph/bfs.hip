@@ -17,17 +17,17 @@ struct Search {
   Adjacency forward;
   Adjacency backward;
   graph_space space;
-  Integers levels;
-  Integers parents;
+  index_array levels;
+  index_array parents;
   int32_t source;
   rocspx_direction direction;
 
   __device__ int64_t words() const { return Bitmap::words_for(forward.rows); }
 
   __device__ void record(int32_t vertex, int32_t level, int32_t parent) const {
-    levels.store(vertex, level);
-    if (parents.exists())
-      parents.store(vertex, parent + forward.base);
+    store(levels, vertex, level);
+    if (parents.data != nullptr)
+      store(parents, vertex, parent + forward.base);
   }
 
   __device__ bool should_pull(int64_t frontier_edges, int64_t edges_left) const {
@@ -41,9 +41,9 @@ struct Search {
 __device__ void start(const Search &search, Bitmap visited) {
   for (const int64_t vertex : grid_range(search.forward.rows)) {
     const bool is_source = vertex == search.source;
-    search.levels.store(vertex, is_source ? 0 : -1);
-    if (search.parents.exists())
-      search.parents.store(vertex, is_source ? vertex + search.forward.base : -1);
+    store(search.levels, vertex, is_source ? 0 : -1);
+    if (search.parents.data != nullptr)
+      store(search.parents, vertex, is_source ? vertex + search.forward.base : -1);
   }
   for (const int64_t word : grid_range(search.words()))
     visited.words[word] = word == search.source / WORD_BITS ? Bitmap::bit(search.source) : 0;
@@ -82,7 +82,7 @@ __device__ __forceinline__ int32_t probe(const Adjacency &backward, Bitmap visit
 // Each lane brings a row. Any visited vertex in it is on the frontier, or the row's own vertex
 // would have been visited by now.
 __device__ __forceinline__ int32_t find_parent(const Adjacency &backward, Bitmap visited,
-                                               Segment<int64_t> row) {
+                                               EntryRange row) {
   int32_t parent = no_vertex;
   const int64_t own_end = smaller<int64_t>(row.end, row.begin + entries_per_lane);
   for (; parent == no_vertex && row.begin < own_end; row.begin += batch_slots)
@@ -92,7 +92,7 @@ __device__ __forceinline__ int32_t find_parent(const Adjacency &backward, Bitmap
        owners &= owners - 1) {
     const int owner = lowest_lane(owners);
     int32_t found = no_vertex;
-    for (Segment<int64_t> rest = shuffle(row, owner);
+    for (EntryRange rest = shuffle(row, owner);
          rest.begin < rest.end && ballot(found != no_vertex) == 0;
          rest.begin += batch_slots * warp_lanes())
       found = probe(backward, visited, rest.begin + lane_index(), warp_lanes(), rest.end);
@@ -125,10 +125,10 @@ __device__ __forceinline__ Tally pull(const Search &search, int32_t level, Bitma
     return search.space.enterable[word] & ~visited.words[word];
   };
   for_each_vertex(search, copy_and_list_wanted, [&](bool has_one, int32_t vertex) {
-    const Segment<int64_t> leaving = search.forward.row(vertex);
-    const Segment<int64_t> entering = search.backward.row(vertex);
+    const EntryRange leaving = search.forward.row(vertex);
+    const EntryRange entering = search.backward.row(vertex);
     const int32_t parent =
-        find_parent(search.backward, visited, has_one ? entering : Segment<int64_t>{0, 0});
+        find_parent(search.backward, visited, has_one ? entering : EntryRange{0, 0});
     if (parent == no_vertex)
       return;
     search.record(vertex, level, parent);
@@ -186,9 +186,12 @@ __global__ void __launch_bounds__(MOST_TEAM_THREADS) bfs(const Search search) {
 EXTERN_C device_error launch_bfs(void *stream, const bfs_args *args) {
   const graph_data &graph = *args->graph;
   return launch_team(bfs, graph.space, true, stream,
-                     Search{Adjacency(graph.forward), Adjacency(graph.backward), graph.space,
-                            Integers(args->levels.data, args->levels.type),
-                            Integers(args->parents.data, args->parents.type), args->source,
+                     Search{Adjacency(graph.forward),
+                            Adjacency(graph.backward),
+                            graph.space,
+                            {args->levels.data, args->levels.type},
+                            {args->parents.data, args->parents.type},
+                            args->source,
                             args->direction});
 }
 

@@ -10,13 +10,13 @@ namespace rocspx {
 // A row on its way into a frontier. One with no entries is left out.
 struct Item {
   int32_t label; // what its edges will know it by
-  Segment<int64_t> entries;
+  EntryRange entries;
 };
 
 // A count of rows and a count of their edges share one Tally, so that one sum or one atomic gives a
 // row both its place in the list and the numbers of its edges.
 struct Packing {
-  __device__ Tally pack(Segment<int64_t> entries) const {
+  __device__ Tally pack(EntryRange entries) const {
     const auto edges = static_cast<Tally>(entries.end - entries.begin);
     return edges == 0 ? 0 : edges << count_bits | 1;
   }

@@ -21,14 +21,14 @@ struct Input {
 struct Operands {
   explicit Operands(const vxm_args &args)
       : forward(args.graph->forward), space(args.graph->space), mask(args.options), u(args.u),
-        w(args.w), u_indices(u.indices, u.index_type), w_indices(w.indices, w.index_type),
+        w(args.w), u_indices{u.indices, u.index_type}, w_indices{w.indices, w.index_type},
         outcome(args.outcome), keeper(args.keeper) {}
 
   __device__ Bitmap members() const { return {space.members}; }
 
   // The row that u names at that position, or no_vertex if it is out of range.
   __device__ int32_t row_at(int64_t position) const {
-    const int64_t index = u_indices.load(position);
+    const int64_t index = load(u_indices, position);
     const bool in_range = index >= forward.base && index - forward.base < forward.rows;
     return in_range ? static_cast<int32_t>(index - forward.base) : no_vertex;
   }
@@ -74,8 +74,8 @@ struct Operands {
   Mask mask;
   rocspx_sparse u;
   rocspx_sparse w;
-  Integers u_indices;
-  Integers w_indices;
+  index_array u_indices;
+  index_array w_indices;
   vxm_outcome *outcome;
   fault_keeper keeper;
 
@@ -102,7 +102,7 @@ private:
     if (input.is_sound())
       return {count > capacity ? FAULT_NO_ROOM : NO_FAULT, {count, capacity}};
     const auto position = static_cast<int64_t>(input.first_bad / 2);
-    const int64_t index = u_indices.load(position);
+    const int64_t index = load(u_indices, position);
     if (input.first_bad % 2 == 1)
       return {FAULT_REPEATED_INDEX, {index}};
     return {FAULT_INDEX_OUT_OF_RANGE,
@@ -123,7 +123,7 @@ struct Product : Operands {
   }
 
   __device__ void write(int64_t position, int32_t column, Value value) const {
-    w_indices.store(position, column + forward.base);
+    store(w_indices, position, column + forward.base);
     if (w.values != nullptr)
       static_cast<Value *>(w.values)[position] = value;
   }

@@ -78,7 +78,7 @@ private:
 };
 
 struct OutEdges {
-  __device__ Segment<int64_t> operator()(int32_t vertex) const { return graph.row(vertex); }
+  __device__ EntryRange operator()(int32_t vertex) const { return graph.row(vertex); }
   const Adjacency &graph;
 };
 

@@ -22,7 +22,7 @@ struct Paths {
 
 // Gives each waiting vertex one place in the list, whatever its edges.
 struct OneEntry {
-  __device__ Segment<int64_t> operator()(int32_t /*vertex*/) const { return {0, 1}; }
+  __device__ EntryRange operator()(int32_t /*vertex*/) const { return {0, 1}; }
 };
 
 template <typename Value>

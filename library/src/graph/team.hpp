@@ -49,11 +49,11 @@ public:
 
   // Equal parts, in multiples of the grain. Little work goes to a few warps of every block.
   __device__ static Slice slice(int64_t length, int grain) {
-    const int64_t grains = larger<int64_t>(divide_up<int64_t>(length, grain), 1);
+    const int64_t grains = divide_up<int64_t>(length, grain);
+    if (warp() * blocks() >= grains)
+      return {0, 0, -1};
     const int warps_used =
         divide_up(static_cast<int>(smaller<int64_t>(grains, warps() * blocks())), blocks());
-    if (warp() >= warps_used)
-      return {0, 0, -1};
     const int64_t share = divide_up<int64_t>(grains, warps_used * blocks()) * grain;
     const int number = block() * warps_used + warp();
     return {smaller(number * share, length), smaller((number + 1) * share, length), number};

@@ -3,69 +3,46 @@
 #pragma once
 
 #include "device/dispatch.hpp"
-#include "device/segments.hpp"
 #include "graph/launch.h"
 
 namespace rocspx {
 
 constexpr int32_t no_vertex = -1;
 
-// An array of I32 or I64.
-class Integers {
-public:
-  Integers(const void *data, rocspx_type type)
-      : data_(const_cast<void *>(data)), wide_(type == ROCSPX_I64 ? 1 : 0) {}
-
-  __device__ bool exists() const { return data_ != nullptr; }
-
-  __device__ int64_t load(int64_t position) const {
-    return wide_ != 0 ? as<int64_t>()[position] : as<int32_t>()[position];
-  }
-
-  // With no branch, for an element that fits 32 bits. All of the platforms are little-endian.
-  __device__ int32_t load_small(int64_t position) const { return as<int32_t>()[position << wide_]; }
-
-  __device__ Segment<int64_t> load_pair(int64_t position) const {
-    if (wide_ != 0)
-      return {as<int64_t>()[position], as<int64_t>()[position + 1]};
-    return {as<int32_t>()[position], as<int32_t>()[position + 1]};
-  }
-
-  __device__ void store(int64_t position, int64_t value) const {
-    if (wide_ != 0)
-      as<int64_t>()[position] = value;
-    else
-      as<int32_t>()[position] = static_cast<int32_t>(value);
-  }
-
-private:
-  template <typename Integer>
-  __device__ Integer *as() const {
-    return static_cast<Integer *>(data_);
-  }
-
-  void *data_;
-  int wide_;
+struct EntryRange {
+  int64_t begin;
+  int64_t end;
 };
 
 // A CSR pattern. Its accessors take the index base away.
 struct Adjacency {
   explicit Adjacency(const rocspx_matrix_desc &desc)
-      : offsets(desc.offsets, desc.offset_type), columns(desc.columns, desc.index_type),
-        nnz(desc.nnz), rows(static_cast<int32_t>(desc.rows)), base(static_cast<int>(desc.base)) {}
+      : offsets{const_cast<void *>(desc.offsets), desc.offset_type},
+        columns(static_cast<const int32_t *>(desc.columns)),
+        column_shift(desc.index_type == ROCSPX_I64 ? 1 : 0), nnz(desc.nnz),
+        rows(static_cast<int32_t>(desc.rows)), base(static_cast<int>(desc.base)) {}
 
-  __device__ Segment<int64_t> row(int32_t vertex) const {
-    const Segment<int64_t> stored = offsets.load_pair(vertex);
-    return {stored.begin - base, stored.end - base};
+  __device__ EntryRange row(int32_t vertex) const {
+    if (offsets.type == ROCSPX_I32)
+      return row_in(static_cast<const int32_t *>(offsets.data) + vertex);
+    return row_in(static_cast<const int64_t *>(offsets.data) + vertex);
   }
 
-  __device__ int32_t column(int64_t entry) const { return columns.load_small(entry) - base; }
+  // A wide column fits its low half, which comes first. A branch would keep loads from overlapping.
+  __device__ int32_t column(int64_t entry) const { return columns[entry << column_shift] - base; }
 
-  Integers offsets;
-  Integers columns;
+  index_array offsets;
+  const int32_t *columns;
+  int column_shift;
   int64_t nnz;
   int32_t rows;
   int base;
+
+private:
+  template <typename Offset>
+  __device__ EntryRange row_in(const Offset *offset) const {
+    return {offset[0] - base, offset[1] - base};
+  }
 };
 
 // Values that are all 1 if there are none.
