@@ -105,7 +105,7 @@ TEST_F(GraphArguments, AnIndexOutOfRangeOrRepeatedIsAnError) {
 }
 
 TEST_F(GraphArguments, TooLittleRoomGivesTheCountNeeded) {
-  for (const auto &[product, needed] : {std::pair{rocspx_vxm, 3}, {rocspx_vxm_collect, 4}}) {
+  for (const auto &[product, needed] : {std::pair{&rocspx_vxm, 3}, {&rocspx_vxm_collect, 4}}) {
     rocspx_sparse small = w->view;
     small.capacity = needed - 1;
     EXPECT_FAILS(product(graph.get(), u->view, nullptr, &small), ROCSPX_TOO_LARGE,
