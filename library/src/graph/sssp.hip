@@ -7,6 +7,19 @@
 namespace rocspx {
 namespace {
 
+// In a small world, a wide window takes in most of the graph within a few rounds, and then again
+// and again as its distances settle. So the window starts this many halvings narrow, and widens
+// only while the rounds stay below this many edges for each thread.
+constexpr int most_halvings = 12;
+constexpr int busy_edges_per_thread = 32;
+
+__device__ int adapt_halvings(int halvings, int64_t edges) {
+  const int64_t busy = int64_t{gridDim.x} * block_threads() * busy_edges_per_thread;
+  if (edges > 2 * busy)
+    return smaller(halvings + 1, most_halvings);
+  return edges < busy ? larger(halvings - 1, 0) : halvings;
+}
+
 // Numbers that are not negative are ordered like their words, so all types share the atomics.
 template <typename Value>
 struct Paths {
@@ -91,13 +104,15 @@ __global__ void __launch_bounds__(MOST_TEAM_THREADS) sssp(const Paths<Value> pat
   Team::barrier();
   waiting.add(Team::is_leader(), paths.source);
 
+  int halvings = most_halvings;
   for (Word least = 0;;) {
     waiting.flush();
     const auto nearest = static_cast<Word>(team.minimum(~warp_max<Word>(~least)));
     const Frontier list = waiting.take();
     if (list.rows() == 0)
       return;
-    const Word limit = to_word(saturating_sum(from_word<Value>(nearest), paths.window));
+    const Value window = paths.window / static_cast<Value>(1 << halvings);
+    const Word limit = to_word(saturating_sum(from_word<Value>(nearest), window));
     sift(paths, list, near, [&](int32_t vertex, Word distance) {
       if (distance <= limit)
         paths.is_waiting().remove(vertex);
@@ -110,7 +125,9 @@ __global__ void __launch_bounds__(MOST_TEAM_THREADS) sssp(const Paths<Value> pat
       return distance > limit;
     });
     Team::barrier();
-    least = smaller(least, relax(paths, near.take(), waiting));
+    const Frontier frontier = near.take();
+    halvings = adapt_halvings(halvings, frontier.edges());
+    least = smaller(least, relax(paths, frontier, waiting));
   }
 }
 
