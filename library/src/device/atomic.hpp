@@ -16,4 +16,10 @@ __device__ inline void atomic_max(int64_t *target, int64_t value) {
   atomicMax(reinterpret_cast<unsigned long long *>(target), static_cast<unsigned long long>(value));
 }
 
+// Returns the old value.
+__device__ inline int64_t atomic_add(int64_t *target, int64_t value) {
+  return static_cast<int64_t>(atomicAdd(reinterpret_cast<unsigned long long *>(target),
+                                        static_cast<unsigned long long>(value)));
+}
+
 } // namespace rocspx

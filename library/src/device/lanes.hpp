@@ -32,6 +32,15 @@ __device__ inline int lowest_lane(LaneMask lanes) {
   return static_cast<int>(__ffsll(static_cast<long long>(lanes))) - 1;
 }
 
+__device__ inline int count_lanes(LaneMask lanes) {
+  return static_cast<int>(__popcll(lanes));
+}
+
+// How many of these lanes come before this one.
+__device__ inline int count_lanes_before(LaneMask lanes) {
+  return count_lanes(lanes & ((LaneMask{1} << lane_index()) - 1));
+}
+
 // Lane source's value, of any type that is made of 32-bit words.
 template <typename Value>
 __device__ inline Value shuffle(Value value, int source) {

@@ -18,6 +18,11 @@ struct alignas(2 * sizeof(Real)) Complex {
   __device__ friend Complex operator*(Complex a, Complex b) {
     return {a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real};
   }
+  __device__ friend Complex operator-(Complex a, Complex b) {
+    return {a.real - b.real, a.imag - b.imag};
+  }
+  __device__ friend Complex operator*(Real a, Complex b) { return {a * b.real, a * b.imag}; }
+  __device__ friend Complex operator/(Complex a, Real b) { return {a.real / b, a.imag / b}; }
   __device__ friend bool operator==(Complex a, Complex b) {
     return a.real == b.real && a.imag == b.imag;
   }
@@ -51,6 +56,27 @@ __device__ inline Value conjugate_if(bool conjugate, Value value) {
   if constexpr (is_complex<Value>)
     value.imag = conjugate ? -value.imag : value.imag;
   return value;
+}
+
+template <typename Value>
+__device__ inline Value from_real(RealOf<Value> real) {
+  if constexpr (is_complex<Value>)
+    return {real, 0};
+  else
+    return real;
+}
+
+template <typename Value>
+__device__ inline RealOf<Value> real_part(Value value) {
+  if constexpr (is_complex<Value>)
+    return value.real;
+  else
+    return value;
+}
+
+template <typename Value>
+__device__ inline RealOf<Value> squared_magnitude(Value value) {
+  return real_part(conjugate_if(true, value) * value);
 }
 
 // A rocspx_scalar as a kernel's argument.
