@@ -16,6 +16,8 @@
 #include <rocspx/dense.h>
 #include <rocspx/io.h>
 #include <rocspx/matrix.h>
+#include <rocspx/qr.h>
+#include <rocspx/spai.h>
 #include <rocspx/spmv.h>
 
 #endif
