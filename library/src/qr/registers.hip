@@ -1,0 +1,258 @@
+// QR of problems with few rows and any number of columns: a group of lanes takes each.
+//
+// The lanes share out the rows. They load a panel of columns into registers, apply all earlier
+// reflectors to it, factor it there and store it. A lane reads back only rows that it wrote itself,
+// so there is no barrier and no shared memory. The groups of a warp make the same shuffles, and one
+// that has run out of columns works on zeros.
+#include "qr/problem.hpp"
+#include "qr/reflector.hpp"
+
+namespace rocspx {
+namespace {
+
+// Small blocks, since the registers allow few warps and these finish at different times.
+constexpr int threads = 128;
+
+// Each row that a lane holds halves the lanes in a sum, and so saves shuffles. Only the largest
+// class takes more than this, to stay within 32 lanes.
+constexpr int usual_slots = 4;
+constexpr int most_slots = QR_REGISTER_ROWS / 32;
+
+// A panel takes 64 of a lane's registers. A wider one would read the earlier reflectors less often.
+template <typename Value, int slots>
+constexpr int panel_width = smaller<int>(8, 256 / (slots * sizeof(Value)));
+
+// A lane's rows of one column.
+template <typename Value, int slots>
+struct Slice {
+  Value at[slots];
+};
+
+template <typename Value, int slots>
+class GroupQr {
+public:
+  using Column = Slice<Value, slots>;
+
+  __device__ GroupQr(const DenseFactors<Value> &factors, int lanes, int factored_cols)
+      : factors_(factors), lanes_(lanes), member_(lane_index() & (lanes - 1)),
+        rank_(count_pivots(factors, factored_cols)) {}
+
+  __device__ int rank() const { return rank_; }
+
+  __device__ __forceinline__ void factor(Corner corner) {
+    constexpr int width = panel_width<Value, slots>;
+    for (int column = 0; column < corner.cols; column++)
+      for (int slot = 0; slot < slots; slot++)
+        if (row(slot) >= corner.rows && row(slot) < factors_.rows)
+          factors_.column(column)[row(slot)] = {};
+
+    for (int first = corner.cols; any(first < factors_.cols); first += width) {
+      Column panel[width];
+#pragma unroll
+      for (int column = 0; column < width; column++)
+        panel[column] = load(factors_, first + column);
+      apply_q(panel, first < factors_.cols ? first : 0, true);
+#pragma unroll
+      for (int column = 0; column < width; column++)
+        if (any(first + column < factors_.cols))
+          factor_column(panel, column, first + column);
+    }
+  }
+
+  // Multiplies B by Q or its adjoint, and solves for X if asked to.
+  __device__ __forceinline__ void apply(const DenseBlock<Value> &b, const DenseBlock<Value> &x,
+                                        qr_steps steps) const {
+    for (int column = 0; any(column < b.cols); column++) {
+      const int reflectors = column < b.cols ? factors_.cols : 0;
+      Column panel[] = {load(b, column)};
+      apply_q(panel, reflectors, steps.adjoint);
+      store(b, column, panel[0]);
+      if (steps.solves)
+        back_substitute(panel[0], reflectors, x, column);
+    }
+  }
+
+private:
+  __device__ static bool any(bool predicate) {
+    return ballot(predicate) != 0;
+  }
+  __device__ int row(int slot) const {
+    return member_ + slot * lanes_;
+  }
+
+  __device__ static bool has(const DenseBlock<Value> &block, int column) {
+    return column >= 0 && column < block.cols;
+  }
+
+  __device__ __forceinline__ Column load(const DenseBlock<Value> &block, int column) const {
+    const int rows = has(block, column) ? block.rows : 0;
+    Column slice;
+#pragma unroll
+    for (int slot = 0; slot < slots; slot++)
+      slice.at[slot] = row(slot) < rows ? block.column(column)[row(slot)] : Value{};
+    return slice;
+  }
+
+  __device__ __forceinline__ void store(const DenseBlock<Value> &block, int column,
+                                        const Column &slice) const {
+    const int rows = has(block, column) ? block.rows : 0;
+#pragma unroll
+    for (int slot = 0; slot < slots; slot++)
+      if (row(slot) < rows)
+        block.column(column)[row(slot)] = slice.at[slot];
+  }
+
+  // Gives the whole group one element of a column.
+  __device__ __forceinline__ Value element(const Column &slice, int wanted) const {
+    Value own{};
+#pragma unroll
+    for (int slot = 0; slot < slots; slot++)
+      own = row(slot) == wanted ? slice.at[slot] : own;
+    return shuffle(own, lane_index() - member_ + (wanted & (lanes_ - 1)));
+  }
+
+  // Applies the reflector that a column stores to the panel's columns from first on.
+  template <int width>
+  __device__ __forceinline__ void reflect(Column (&panel)[width], int first, Column vector,
+                                          int pivot, Value tau) const {
+#pragma unroll
+    for (int slot = 0; slot < slots; slot++)
+      if (row(slot) <= pivot)
+        vector.at[slot] = from_real<Value>(row(slot) == pivot ? 1 : 0);
+    Value products[width] = {};
+#pragma unroll
+    for (int column = first; column < width; column++)
+#pragma unroll
+      for (int slot = 0; slot < slots; slot++)
+        products[column] += conjugate_if(true, vector.at[slot]) * panel[column].at[slot];
+    // All columns in one loop, so that their shuffles overlap.
+    for (int distance = lanes_ / 2; distance > 0; distance /= 2)
+#pragma unroll
+      for (int column = first; column < width; column++)
+        products[column] += shuffle(products[column], lane_index() ^ distance);
+    if (is_zero(tau))
+      return;
+#pragma unroll
+    for (int column = first; column < width; column++) {
+      const Value weight = tau * products[column];
+#pragma unroll
+      for (int slot = 0; slot < slots; slot++)
+        panel[column].at[slot] = panel[column].at[slot] - weight * vector.at[slot];
+    }
+  }
+
+  struct Stored {
+    Column column;
+    Value tau;
+  };
+
+  // One of the first count columns of the factors, or zeros.
+  __device__ __forceinline__ Stored fetch(int step, int count, bool ascending) const {
+    const int column = step >= count ? -1 : ascending ? step : count - 1 - step;
+    return {load(factors_, column), column >= 0 ? factors_.tau(column) : Value{}};
+  }
+
+  // Each column is fetched a step ahead, to hide the wait for it.
+  template <int width>
+  __device__ __forceinline__ void apply_q(Column (&panel)[width], int count, bool adjoint) const {
+    int applied = 0;
+    Stored next = fetch(0, count, adjoint);
+    for (int step = 0; any(step < count); step++) {
+      const Stored current = next;
+      next = fetch(step + 1, count, adjoint);
+      reflect(panel, 0, current.column, adjoint ? applied : rank_ - 1 - applied,
+              conjugate_if(adjoint, current.tau));
+      applied += is_zero(current.tau) ? 0 : 1;
+    }
+  }
+
+  template <int width>
+  __device__ __forceinline__ void factor_column(Column (&panel)[width], int place, int column) {
+    Column &slice = panel[place];
+    const Reflector<Value> reflector =
+        make_reflector(element(slice, rank_), factors_.rows, lanes_, [&](auto function) {
+#pragma unroll
+          for (int slot = 0; slot < slots; slot++)
+            function(slice.at[slot], row(slot) >= rank_);
+        });
+#pragma unroll
+    for (int slot = 0; slot < slots; slot++)
+      if (row(slot) >= rank_)
+        slice.at[slot] = reflector.stored(slice.at[slot], row(slot) == rank_);
+    store(factors_, column, slice);
+    // Every lane writes it, so that each later reads its own write.
+    if (column < factors_.cols)
+      factors_.tau(column) = reflector.tau;
+    if (place + 1 < width)
+      reflect(panel, place + 1, slice, rank_, conjugate_if(true, reflector.tau));
+    rank_ += is_zero(reflector.tau) ? 0 : 1;
+  }
+
+  __device__ __forceinline__ void back_substitute(Column right_side, int count,
+                                                  const DenseBlock<Value> &x, int x_column) const {
+    int pivot = rank_ - 1;
+    Stored next = fetch(0, count, false);
+    for (int step = 0; any(step < count); step++) {
+      const Stored upper = next;
+      next = fetch(step + 1, count, false);
+      const Value numerator = element(right_side, pivot);
+      const RealOf<Value> diagonal = real_part(element(upper.column, pivot));
+      Value unknown{};
+      if (!is_zero(upper.tau)) {
+        unknown = numerator / diagonal;
+        pivot--;
+        // The rows from the pivot down are done with, so it does not matter what they get.
+#pragma unroll
+        for (int slot = 0; slot < slots; slot++)
+          right_side.at[slot] = right_side.at[slot] - unknown * upper.column.at[slot];
+      }
+      if (step < count && member_ == 0)
+        x.column(x_column)[count - 1 - step] = unknown;
+    }
+  }
+
+  DenseFactors<Value> factors_;
+  int lanes_;
+  int member_;
+  int rank_;
+};
+
+template <typename Value, int slots>
+__global__ void __launch_bounds__(threads) qr_in_registers(qr_args args, int lanes) {
+  const int shift = lowest_lane(static_cast<LaneMask>(lanes));
+  for (const int64_t thread : grid_range(whole_warps(args.qr.a.count << shift))) {
+    const int64_t problem = thread >> shift;
+    const bool is_ours = accept_problem(args, problem);
+    const Corner corner = is_ours ? factored_corner(args, problem) : Corner{};
+    GroupQr<Value, slots> qr(is_ours ? factors_of<Value>(args.qr, problem) : DenseFactors<Value>{},
+                             lanes, corner.cols);
+    if (args.steps.factors)
+      qr.factor(corner);
+    if (is_ours && thread == problem << shift)
+      args.qr.ranks[problem] = qr.rank();
+    const auto operand = [&](const rocspx_batch &batch) {
+      return is_ours ? block_of<Value>(batch, problem) : DenseBlock<Value>{};
+    };
+    if (args.steps.applies)
+      qr.apply(operand(args.b), operand(args.x), args.steps);
+  }
+}
+
+template <typename Value, int slots>
+device_error launch_with_slots(void *stream, const qr_args &args) {
+  const int lanes = static_cast<int>(args.most_rows / slots);
+  const LaunchShape shape{divide_up<int64_t>(args.qr.a.count * lanes, threads), threads};
+  return launch(qr_in_registers<Value, slots>, shape, stream, args, lanes);
+}
+
+} // namespace
+
+EXTERN_C device_error launch_qr_in_registers(void *stream, const qr_args *args) {
+  return with_value_type(args->qr.a.type, [&](auto value) {
+    using Value = TypeOf<decltype(value)>;
+    return args->most_rows < QR_REGISTER_ROWS ? launch_with_slots<Value, usual_slots>(stream, *args)
+                                              : launch_with_slots<Value, most_slots>(stream, *args);
+  });
+}
+
+} // namespace rocspx
