@@ -1,0 +1,164 @@
+// The least-squares problem of one column k of M: min |A(I, J) m - e_k(I)|. A thread block keeps it
+// factored as J grows. Every thread must make each call.
+#pragma once
+
+#include "qr/block_qr.hpp"
+#include "spai/row_set.hpp"
+
+namespace rocspx {
+
+// A column of the block stores only the rows that I had when it arrived, since it is zero in later
+// ones. So the block grows without moving. This is also the Factors of block_qr.hpp.
+template <typename Value>
+struct ColumnProblem {
+  using Real = RealOf<Value>;
+
+  // The same in every thread.
+  int rows = 0;
+  int cols = 0;
+  int rank = 0;
+  int most_cols;
+  int64_t heap_size;
+
+  Value *right_side; // Q^H e_k
+  Value *residual;
+  Value *taus;
+  Value *solution;
+  int64_t *ends;    // of each column in the heap
+  RowSet row_set;   // I
+  int32_t *columns; // J
+  int32_t *heights;
+  int64_t *mailbox; // two numbers that one warp tells the others
+  Value *heap;
+
+  // Lays the arrays out in the class's bytes, the most strictly aligned first.
+  __device__ ColumnProblem(const spai_class &size_class, char *memory)
+      : most_cols(size_class.rows / 2) {
+    char *next = memory;
+    const auto carve = [&](auto *&array, int count) {
+      array = reinterpret_cast<decltype(+array)>(next);
+      next = reinterpret_cast<char *>(array + count);
+    };
+    row_set.capacity = size_class.rows;
+    carve(right_side, size_class.rows);
+    carve(residual, size_class.rows);
+    carve(taus, most_cols);
+    carve(solution, most_cols);
+    carve(ends, most_cols);
+    carve(mailbox, 2);
+    carve(row_set.slots, 2 * size_class.rows);
+    carve(row_set.rows, size_class.rows);
+    carve(columns, most_cols);
+    carve(heights, most_cols);
+    carve(heap, 0);
+    heap_size = (size_class.bytes - (next - memory)) / int{sizeof(Value)};
+  }
+
+  __device__ int height(int index) const { return heights[index]; }
+  __device__ Value &tau(int index) const { return taus[index]; }
+  __device__ int64_t heap_used(int count) const { return count > 0 ? ends[count - 1] : 0; }
+
+  // The right side follows the last column, so that it is reflected with them.
+  __device__ Value *column(int index) const {
+    return index == cols ? right_side : heap + heap_used(index);
+  }
+
+  // I = {k}, and J is empty.
+  __device__ void reset(int32_t k) {
+    rows = 1;
+    cols = rank = 0;
+    row_set.reset(k);
+    if (thread_index() == 0)
+      right_side[0] = from_real<Value>(1);
+  }
+
+  // Takes in the next count elements of columns. Returns whether there was room.
+  __device__ __forceinline__ bool append(const rocspx_matrix_desc &matrix, int count) {
+    __syncthreads();
+    if (count == 0)
+      return true;
+    const int first = cols;
+    const int old_rows = rows;
+    cols += count;
+    if (is_in_first_warp())
+      find_rows(matrix, first);
+    __syncthreads();
+    rows = heights[cols - 1];
+    if (rows > row_set.capacity || heap_used(cols) > heap_size)
+      return false;
+    for (const int row : thread_range(rows - old_rows))
+      right_side[old_rows + row] = {};
+    gather(matrix, first);
+    rank = extend_factors(*this, first, cols, rank, 1);
+    return true;
+  }
+
+  // What e_k has outside the span of the columns.
+  __device__ Real residual_squares() const { return squares_from(rank); }
+
+  __device__ __forceinline__ void find_residual() const {
+    for (const int row : thread_range(rows))
+      residual[row] = row < rank ? Value{} : right_side[row];
+    __syncthreads();
+    apply_q(*this, cols, rank, false, 1, [&](int /*item*/) { return residual; });
+  }
+
+  // Finds the solution, and gives up the factors to compute its residual from the matrix itself.
+  // That is the true one even where the block is ill-conditioned. Returns its sum of squares.
+  __device__ __forceinline__ Real solve(const rocspx_matrix_desc &matrix) {
+    __syncthreads();
+    back_substitute(*this, cols, rank, right_side, solution);
+    gather(matrix, 0);
+    for (const int row : thread_range(rows)) {
+      Value sum = from_real<Value>(row == 0 ? -1 : 0);
+      for (int index = cols - 1; index >= 0 && row < heights[index]; index--)
+        if (!is_zero(taus[index]))
+          sum += heap[heap_used(index) + row] * solution[index];
+      right_side[row] = sum;
+    }
+    __syncthreads();
+    return squares_from(0);
+  }
+
+private:
+  // Of the right side. Each warp sums them for itself.
+  __device__ Real squares_from(int first) const {
+    Real sum = 0;
+    for (int row = first + lane_index(); row < rows; row += warp_lanes())
+      sum += squared_magnitude(right_side[row]);
+    return warp_sum(sum);
+  }
+
+  // One warp takes the columns in turn, so that the rows are numbered alike on every run.
+  __device__ __forceinline__ void find_rows(const rocspx_matrix_desc &matrix, int first) const {
+    int count = rows;
+    int64_t end = heap_used(first);
+    for (int index = first; index < cols; index++) {
+      count = row_set.add(line_of(matrix, columns[index]), count);
+      end += count;
+      if (thread_index() == 0) {
+        heights[index] = count;
+        ends[index] = end;
+      }
+    }
+  }
+
+  __device__ __forceinline__ void gather(const rocspx_matrix_desc &matrix, int first) const {
+    const int64_t end = heap_used(cols);
+    for (int64_t place = heap_used(first) + thread_index(); place < end; place += block_threads())
+      heap[place] = {};
+    __syncthreads();
+    deal_to_groups(cols - first, rows, [&](int item, LaneGroup group) {
+      if (first + item >= cols)
+        return;
+      const Line line = line_of(matrix, columns[first + item]);
+      const Value *values = values_of<Value>(matrix, line);
+      Value *target = heap + heap_used(first + item);
+      for (int entry = group.member; entry < line.length; entry += group.lanes)
+        target[row_set.number_of(line.indices[entry])] = values[entry];
+    });
+    __syncthreads();
+  }
+};
+
+} // namespace rocspx

@@ -1,0 +1,71 @@
+// The norms of A's columns, and of the whole residual.
+#include "qr/reflector.hpp"
+#include "spai/lines.hpp"
+
+namespace rocspx {
+namespace {
+
+// One block makes the sum, so that its order is fixed; this is the largest.
+constexpr int sum_threads = 1024;
+
+// A thread a column.
+template <typename Value>
+__global__ void measure_columns(rocspx_matrix_desc columns, RealOf<Value> *norms) {
+  using Real = RealOf<Value>;
+  for (const int64_t column : grid_range(columns.rows)) {
+    const Line line = line_of(columns, column);
+    const auto squares = [&](Real scale) {
+      Real sum = 0;
+      for (int entry = 0; entry < line.length; entry++)
+        sum += squared_magnitude(scale * values_of<Value>(columns, line)[entry]);
+      return sum;
+    };
+    const Real scale = safe_scale(squares(1));
+    norms[column] = sqrt(squares(scale)) / scale;
+  }
+}
+
+struct Tally {
+  double squares;
+  int64_t missed;
+
+  __device__ friend Tally operator+(Tally a, Tally b) {
+    return {a.squares + b.squares, a.missed + b.missed};
+  }
+};
+
+__global__ void __launch_bounds__(sum_threads) sum_residuals(spai_problem spai) {
+  Tally tally{};
+#pragma unroll 8
+  for (const int64_t column : grid_range(spai.columns.rows)) {
+    const double squares = spai.residual_squares[column];
+    tally = tally + Tally{squares, squares > spai.eps * spai.eps ? 1 : 0};
+  }
+  Tally *of_warps = shared_memory<Tally>();
+  tally = warp_sum(tally);
+  if (lane_index() == 0)
+    of_warps[thread_index() / warp_lanes()] = tally;
+  __syncthreads();
+  tally = warp_sum(lane_index() < sum_threads / warp_lanes() ? of_warps[lane_index()] : Tally{});
+  if (thread_index() == 0) {
+    spai.progress->residual_squares = tally.squares;
+    spai.progress->missed = tally.missed;
+  }
+}
+
+} // namespace
+
+EXTERN_C device_error launch_measure_columns(void *stream, const spai_problem *problem) {
+  return with_value_type(problem->columns.value_type, [&](auto value) {
+    using Value = TypeOf<decltype(value)>;
+    return launch(measure_columns<Value>, threads_for(problem->columns.rows), stream,
+                  problem->columns, static_cast<RealOf<Value> *>(problem->column_norms));
+  });
+}
+
+EXTERN_C device_error launch_sum_residuals(void *stream, const spai_problem *problem) {
+  return launch(sum_residuals, {1, sum_threads, sum_threads / 32 * sizeof(Tally)}, stream,
+                *problem);
+}
+
+} // namespace rocspx

@@ -1,0 +1,158 @@
+/* SPAI from CSR in to CSR out: make lines, invert each column, and sort the entries into rows. */
+#include <math.h>
+
+#include <rocspx/spai.h>
+
+#include "core/matrix.h"
+#include "core/types.h"
+#include "core/versioned.h"
+#include "spai/classes.h"
+#include "spai/lines.h"
+
+/* Grote and Huckle's own choices. */
+#define DEFAULT_EPS 0.4
+enum { DEFAULT_STEPS = 50, DEFAULT_ADDITIONS = 5 };
+
+/* Far past any power that stays sparse; each costs a sort. */
+enum { LARGEST_POWER = 32 };
+
+static rocspx_status check_matrix(const rocspx_matrix *matrix) {
+  TRY(require_csr(matrix, "matrix"));
+  TRY(require_floating_values(matrix, "matrix"));
+  const rocspx_matrix_desc *desc = &matrix->desc;
+  REQUIRE_ARGUMENT(desc->rows == desc->cols,
+                   "matrix is %" PRId64 " x %" PRId64 ", which is not square", desc->rows,
+                   desc->cols);
+  REQUIRE(desc->rows <= INT32_MAX, ROCSPX_TOO_LARGE, "matrix has %" PRId64 " rows, and may have %d",
+          desc->rows, INT32_MAX);
+  return ROCSPX_OK;
+}
+
+static rocspx_status check_pattern(const rocspx_spai_options *options,
+                                   const rocspx_matrix *matrix) {
+  REQUIRE_ARGUMENT(options->power >= 0 && options->power <= LARGEST_POWER,
+                   "options->power is %" PRId64 "; use 0 to %d", options->power, LARGEST_POWER);
+  const rocspx_matrix *pattern = options->pattern;
+  if (pattern == NULL)
+    return ROCSPX_OK;
+  REQUIRE_ARGUMENT(options->power == 0, "options->power is %" PRId64 ", but a pattern is given",
+                   options->power);
+  REQUIRE_ARGUMENT(pattern->context == matrix->context,
+                   "options->pattern belongs to another context than matrix");
+  TRY(require_csr(pattern, "options->pattern"));
+  const int64_t size = matrix->desc.rows;
+  REQUIRE_ARGUMENT(pattern->desc.rows == size && pattern->desc.cols == size,
+                   "options->pattern is %" PRId64 " x %" PRId64 ", but matrix is %" PRId64
+                   " x %" PRId64,
+                   pattern->desc.rows, pattern->desc.cols, size, size);
+  return ROCSPX_OK;
+}
+
+static rocspx_status check_options(const rocspx_spai_options *options,
+                                   const rocspx_matrix *matrix) {
+  REQUIRE_ARGUMENT(options->side == ROCSPX_RIGHT || options->side == ROCSPX_LEFT,
+                   "options->side is %d; use ROCSPX_RIGHT or ROCSPX_LEFT", (int)options->side);
+  REQUIRE_ARGUMENT(options->eps >= 0, "options->eps is %g; use a positive number", options->eps);
+  REQUIRE_SIZE(options->max_steps);
+  REQUIRE_SIZE(options->max_additions);
+  REQUIRE_SIZE(options->max_entries);
+  return check_pattern(options, matrix);
+}
+
+static int limit_or(int64_t given, int64_t otherwise) {
+  return (int)min_int64(given > 0 ? given : otherwise, INT32_MAX);
+}
+
+/* Enough for most calls. Whatever goes past it gets an allocation of its own. */
+static int64_t expected_bytes(const rocspx_matrix *matrix, const rocspx_spai_options *options) {
+  enum { INDEX = sizeof(int32_t), KEY = sizeof(int64_t), EACH_ROW = 48, FIXED = 256 * 1024 };
+  const rocspx_matrix_desc *a = &matrix->desc;
+  const int64_t value = rocspx_type_size(a->value_type);
+  const int64_t given = options->pattern != NULL ? options->pattern->desc.nnz : 0;
+  const int64_t start = options->pattern != NULL || options->adaptive ? given : a->nnz;
+  const int64_t listed = first_list_capacity(matrix->context, a->rows, start, options->adaptive);
+  const int64_t lines = a->nnz * (value + (options->adaptive ? 2 : 1) * INDEX) + given * INDEX;
+  return FIXED + a->rows * EACH_ROW + lines +
+         max_int64(a->nnz, listed) * (KEY + value + SORT_BYTES_PER_KEY);
+}
+
+static rocspx_status make_start(workspace *space, const rocspx_spai_options *options,
+                                spai_problem *problem) {
+  if (options->pattern != NULL) {
+    const rocspx_matrix_desc pattern = without_values(options->pattern->desc);
+    return make_lines(space, &pattern, problem->format.transposed, &problem->start);
+  }
+  if (options->adaptive && options->power == 0)
+    return ROCSPX_OK;
+  return raise_pattern(space, &problem->columns, options->power, &problem->start);
+}
+
+static rocspx_status make_problem(workspace *space, const rocspx_matrix_desc *matrix,
+                                  const rocspx_spai_options *options, spai_problem *problem) {
+  *problem = (spai_problem){.eps = options->eps > 0 ? options->eps : DEFAULT_EPS,
+                            .max_steps =
+                                options->adaptive ? limit_or(options->max_steps, DEFAULT_STEPS) : 0,
+                            .max_additions = limit_or(options->max_additions, DEFAULT_ADDITIONS),
+                            .max_entries = limit_or(options->max_entries, INT32_MAX),
+                            .format = {bits_for(matrix->cols), options->side == ROCSPX_RIGHT}};
+  TRY(make_lines(space, matrix, problem->format.transposed, &problem->columns));
+  TRY(make_start(space, options, problem));
+  if (!options->adaptive)
+    return ROCSPX_OK;
+  const rocspx_matrix_desc pattern = without_values(problem->columns);
+  TRY(make_lines(space, &pattern, true, &problem->rows));
+  TRY(workspace_take(space, matrix->rows, sizeof(double), &problem->column_norms));
+  TRY_DEVICE(launch_measure_columns(workspace_stream(space), problem));
+  return ROCSPX_OK;
+}
+
+/* The inverse starts with the matrix's description. */
+static rocspx_status fill_inverse(const rocspx_matrix *matrix, const rocspx_spai_options *options,
+                                  rocspx_matrix *inverse, spai_progress *progress) {
+  SCRATCH_ARENA(scratch, matrix->context);
+  workspace space = {.memory = &scratch};
+  TRY(workspace_reserve(&space, expected_bytes(matrix, options)));
+  spai_problem problem;
+  TRY(make_problem(&space, &matrix->desc, options, &problem));
+  TRY(invert_all_columns(&space, &problem, progress));
+
+  inverse->desc.nnz = progress->entries;
+  TRY(check_index_range(&inverse->desc));
+  TRY(matrix_allocate_arrays(inverse));
+  TRY(assemble_keys(&space, problem.keys, problem.values, progress->entries, &inverse->desc));
+  return context_wait(matrix->context);
+}
+
+static void write_report(rocspx_spai_report *report, const spai_progress *progress) {
+  const rocspx_spai_report known = {.residual_norm = sqrt(progress->residual_squares),
+                                    .missed = progress->missed,
+                                    .deficient = progress->deficient,
+                                    .first_deficient =
+                                        progress->deficient > 0 ? progress->first_deficient : -1};
+  write_versioned(report, &known, sizeof known);
+}
+
+rocspx_status rocspx_spai(const rocspx_matrix *matrix, const rocspx_spai_options *options,
+                          rocspx_matrix **inverse, rocspx_spai_report *report) {
+  API_CALL();
+  REQUIRE_POINTER(matrix);
+  REQUIRE_POINTER(inverse);
+  if (report != NULL)
+    TRY(check_versioned(report, "report"));
+  rocspx_spai_options settings;
+  TRY(read_versioned(&settings, sizeof settings, options, "options"));
+  TRY(check_matrix(matrix));
+  TRY(check_options(&settings, matrix));
+  TRY(context_enter(matrix->context));
+  TRY(matrix_validate(matrix, NULL));
+  if (settings.pattern != NULL)
+    TRY(matrix_validate(settings.pattern, NULL));
+
+  rocspx_matrix *created = NULL;
+  spai_progress progress = {0};
+  TRY(matrix_create(matrix->context, &matrix->desc, &created));
+  TRY(matrix_hand_over(fill_inverse(matrix, &settings, created, &progress), created, inverse));
+  if (report != NULL)
+    write_report(report, &progress);
+  return ROCSPX_OK;
+}
