@@ -7,6 +7,8 @@
 const bench_function bench_functions[] = {
     {"spmv", "the product; --out is y", run_spmv},
     {"info", "read and validate the matrix; --out is the matrix as read", run_info},
+    {"qr", "batched least squares on --gen ROWSxCOLS[:COUNT]; --out is the solutions", run_qr},
+    {"spai", "a right sparse approximate inverse; --out is M", run_spai},
     {NULL, NULL, NULL},
 };
 

@@ -18,3 +18,5 @@ const bench_function *find_function(const char *name);
 
 void run_spmv(bench_session *session, const bench_case *which, bench_result *result);
 void run_info(bench_session *session, const bench_case *which, bench_result *result);
+void run_qr(bench_session *session, const bench_case *which, bench_result *result);
+void run_spai(bench_session *session, const bench_case *which, bench_result *result);

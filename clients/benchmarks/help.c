@@ -37,10 +37,15 @@ static const char product_flags[] =
     "  --reproducible        the same bits on every run\n"
     "  --x FILE, --y FILE    x and the starting y, as Matrix Market arrays (random)\n";
 
+static const char spai_flags[] =
+    "\nThe sparse approximate inverse:\n"
+    "  --eps E               grow each column to this residual norm (keep A's pattern)\n"
+    "  --steps N             the most steps of that growth (50)\n";
+
 static const char run_flags[] =
     "\nThe run:\n"
     "  -f FUNCTION           what to run, from the list below (spmv)\n"
-    "  --suite NAME          a fixed set of cases and a summary: csr or all\n"
+    "  --suite NAME          a fixed set of cases and a summary: csr, spai or all\n"
     "  --out FILE            write the result of one call as Matrix Market\n"
     "  -i N                  timed calls\n"
     "  -v 0|1                verify the result (1)\n"
@@ -50,7 +55,7 @@ static const char run_flags[] =
     "\nExit status: 0 good, 1 a wrong result, 2 bad usage or input.\n";
 
 void exit_with_help(void) {
-  printf("%s%s%s%s", introduction, matrix_flags, product_flags, run_flags);
+  printf("%s%s%s%s%s", introduction, matrix_flags, product_flags, spai_flags, run_flags);
   puts("\nFunctions:");
   for (const bench_function *function = bench_functions; function->name != NULL; function++)
     printf("  %-20s  %s\n", function->name, function->description);

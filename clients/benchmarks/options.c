@@ -136,13 +136,29 @@ static bool read_product_flag(command *line) {
   return true;
 }
 
+static bool read_spai_flag(command *line) {
+  rocspx_spai_options *options = &line->model.spai;
+  if (is(line, "--eps")) {
+    char *stop = NULL;
+    options->adaptive = 1;
+    options->eps = strtod(line->value, &stop);
+    if (*stop != '\0' || !(options->eps > 0))
+      fatal("--eps is '%s'; use a positive number such as 0.4", line->value);
+  } else if (is(line, "--steps")) {
+    options->max_steps = whole_number(line, 1, INT_MAX);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 static bool read_case_flag(command *line) {
   if (is(line, "-f") || is(line, "--function"))
     line->model.function = find_function(line->value)->name;
   else if (is(line, "--out"))
     line->model.out_path = line->value;
   else
-    return read_matrix_flag(line) || read_product_flag(line);
+    return read_matrix_flag(line) || read_product_flag(line) || read_spai_flag(line);
   return true;
 }
 

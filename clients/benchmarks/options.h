@@ -29,6 +29,8 @@ typedef struct bench_case {
   rocspx_scalar beta;
   int64_t vectors;
 
+  rocspx_spai_options spai;
+
   const char *x_path;
   const char *y_path;
   const char *out_path;

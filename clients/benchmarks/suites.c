@@ -7,6 +7,8 @@
 static const char *const the_nine[] = {"stencil5", "stencil7", "stencil27", "fem",  "mesh",
                                        "circuit",  "rmat",     "uniform",   "wide", NULL};
 static const char *const launch_bound[] = {"small", "medium", NULL};
+static const char *const qr_shapes[] = {"13x5", "25x7", "64x16", "125x27", "256x64", NULL};
+static const char *const convdiff[] = {"convdiff", NULL};
 
 /* A case, on each of the matrices in each of the precisions. */
 typedef struct suite_part {
@@ -18,6 +20,14 @@ typedef struct suite_part {
 static const suite_part parts[] = {
     {the_nine, "sd", {.suite = "csr", .group = "in place, the nine"}},
     {launch_bound, "sd", {.suite = "csr", .group = "in place, small and medium"}},
+    {qr_shapes, "d", {.suite = "spai", .group = "batched least squares", .function = "qr"}},
+    {convdiff, "d", {.suite = "spai", .group = "static SPAI", .function = "spai"}},
+    {convdiff,
+     "d",
+     {.suite = "spai",
+      .group = "adaptive SPAI",
+      .function = "spai",
+      .spai = {.adaptive = 1, .eps = 0.2}}},
 };
 
 void append_precisions(case_list *list, bench_case model, const char *letters) {
