@@ -44,7 +44,8 @@ __device__ inline int count_lanes_before(LaneMask lanes) {
 // Lane source's value, of any type that is made of 32-bit words.
 template <typename Value>
 __device__ inline Value shuffle(Value value, int source) {
-  constexpr int word_count = sizeof(Value) / sizeof(int32_t);
+  constexpr int word_bytes = sizeof(int32_t);
+  constexpr int word_count = sizeof(Value) / word_bytes;
   static_assert(sizeof(Value) % sizeof(int32_t) == 0);
   int32_t words[word_count];
   __builtin_memcpy(words, &value, sizeof value);
