@@ -22,7 +22,8 @@ protected:
     sound_ = {{sizeof(rocspx_qr_desc),
                {data, ROCSPX_F64, count, 6, 2, 7, 21, nullptr},
                rocspx_column_major(ROCSPX_F64, 2, count, data + 64),
-               reinterpret_cast<int64_t *>(data + 72)},
+               reinterpret_cast<int64_t *>(data + 72),
+               0},
               {data + 14, ROCSPX_F64, count, 6, 1, 7, 21, nullptr},
               rocspx_uniform_batch(ROCSPX_F64, count, 2, 1, data + 80)};
   }
@@ -64,7 +65,7 @@ TEST_F(QrArguments, SolvesStridedAndInterleavedBatches) {
 
 TEST_F(QrArguments, TakesAnEmptyBatchWithNullArrays) {
   const rocspx_qr_desc none = {sizeof none, rocspx_uniform_batch(ROCSPX_C32, 0, 400, 3, nullptr),
-                               rocspx_column_major(ROCSPX_C32, 3, 0, nullptr), nullptr};
+                               rocspx_column_major(ROCSPX_C32, 3, 0, nullptr), nullptr, 0};
   EXPECT_OK(rocspx_qr_factor(context().get(), &none));
   EXPECT_OK(rocspx_context_synchronize(context().get()));
 }
@@ -88,6 +89,8 @@ TEST_F(QrArguments, NamesEachBadArgumentAndTouchesNothing) {
   EXPECT_SPOILED(call.qr.tau.rows = 1, "qr->tau is 1 x 3");
   EXPECT_SPOILED(call.qr.tau.data = nullptr, "qr->tau.data is null");
   EXPECT_SPOILED(call.qr.ranks = nullptr, "qr->ranks is null");
+  EXPECT_SPOILED(call.qr.tolerance = 1, "qr->tolerance is 1");
+  EXPECT_SPOILED(call.qr.tolerance = 1e-20, "qr->tolerance is 1e-20");
   EXPECT_SPOILED(call.b.type = ROCSPX_C32, "b.type is ROCSPX_C32");
   EXPECT_SPOILED(call.b.count = 2, "b.count is 2");
   EXPECT_SPOILED(call.b.rows = 5, "b.rows is 5");

@@ -175,6 +175,19 @@ TEST_F(Qr, GivesZeroForEachDependentColumnAndSolvesTheRest) {
   }
 }
 
+TEST_F(Qr, TheToleranceDecidesANearlyDependentColumn) {
+  Blocks given = random_blocks(ROCSPX_F64, one_of_each_kind);
+  for (Block &block : given)
+    for (int64_t row = 0; row < block.rows(); row++)
+      block.set(row, 3, block.at(row, 0) + 1e-10 * block.at(row, 3));
+  for (const auto &[share, rank] : {std::pair{0.0, 6}, {1e-8, 5}}) {
+    DeviceQr qr(context(), ROCSPX_F64, given);
+    qr.desc.tolerance = share;
+    ASSERT_OK(rocspx_qr_factor(context().get(), &qr.desc));
+    EXPECT_EQ(qr.ranks.download<int64_t>(), std::vector<int64_t>(4, rank));
+  }
+}
+
 TEST_F(Qr, LeavesOutAColumnThatIsNotFinite) {
   for (const double bad : {double{NAN}, double{INFINITY}}) {
     Blocks given = random_blocks(ROCSPX_F32, one_of_each_kind);

@@ -95,6 +95,27 @@ TEST_F(SpaiEdges, SolvesAroundTwoEqualColumns) {
   }
 }
 
+TEST_F(SpaiEdges, SeesThroughADependenceThatRoundingHides) {
+  // The third column is the difference of two that are far larger. Every entry is exact.
+  for (const rocspx_type type : value_types) {
+    const double large = is_single_type(type) ? 500 : 1e6;
+    std::vector<Entry> entries;
+    for (int64_t row = 0; row < 8; row++) {
+      const double first = large * static_cast<double>(row * row % 7 + 1);
+      const auto difference = static_cast<double>(row * 5 % 8 - 3);
+      entries.insert(entries.end(),
+                     {{row, 0, first}, {row, 1, first + difference}, {row, 2, difference}});
+    }
+    const HostMatrix matrix(8, 8, entries, plain_types(type));
+    const Matrix pattern = matrix.transposed().upload(context());
+    rocspx_spai_options options = static_options();
+    options.pattern = pattern.get();
+    const Inverse inverse = invert(context(), matrix, options);
+    EXPECT_NEAR(inverse.report.residual_norm, std::sqrt(8 - 2), 1e-4);
+    EXPECT_EQ(inverse.report.deficient, 8);
+  }
+}
+
 TEST_F(SpaiEdges, TakesZerosOnTheDiagonal) {
   SKIP_WITHOUT_DATA("matrices/west0067.mtx.gz");
   expect_as_dense(HostMatrix::read(data_path("matrices/west0067.mtx.gz")));

@@ -88,4 +88,4 @@ DeviceQr::DeviceQr(TestContext &context, rocspx_type type, const Blocks &blocks)
       tau(context, nullptr, a.view().count * a.view().cols * rocspx_type_size(type)),
       ranks(context, nullptr, a.view().count * int64_t{sizeof(int64_t)}),
       desc{sizeof desc, a.view(), rocspx_row_major(type, a.view().cols, a.view().count, tau.data()),
-           static_cast<int64_t *>(ranks.data())} {}
+           static_cast<int64_t *>(ranks.data()), 0} {}

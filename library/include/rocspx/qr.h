@@ -46,10 +46,10 @@ static inline rocspx_batch rocspx_listed_batch(rocspx_type type, int64_t count, 
 
 /* The problems A = Q * R, and the device memory that holds their factors.
  *
- * Columns are taken in order. One that depends on those before it, to within rounding, or that is
- * not finite, has tau = 0. Any other column has the next free row as its pivot: it holds R down to
- * there and, below, the rest of a vector v that is 1 at the pivot. Q is the product, from left to
- * right, of the reflectors I - tau * v * v^H. At full rank this is the layout of LAPACK's geqrf. */
+ * Columns are taken in order. One that depends on those before it, or that is not finite, has
+ * tau = 0. Any other column has the next free row as its pivot: it holds R down to there and,
+ * below, the rest of a vector v that is 1 at the pivot. Q is the product, from left to right, of
+ * the reflectors I - tau * v * v^H. At full rank LAPACK reads this as the result of its geqrf. */
 typedef struct rocspx_qr_desc {
   size_t struct_size;
   rocspx_batch a;
@@ -57,6 +57,10 @@ typedef struct rocspx_qr_desc {
   /* a.count numbers, which every call writes: the problem's independent columns, or -1 if a list
    * gives it sizes that are out of range or do not match. Such a problem is left untouched. */
   int64_t *ranks;
+  /* A column is dependent if no more than this share of its norm lies outside the span of those
+   * before it. From the type's epsilon up to 1; by default sqrt(rows) times 8 epsilons of a float
+   * or 128 of a double. */
+  double tolerance;
 } rocspx_qr_desc;
 
 /* Replaces each block with its factors. */

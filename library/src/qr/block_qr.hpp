@@ -1,8 +1,8 @@
 // Householder QR by a whole thread block, in shared or global memory.
 //
-// Factors has column(j), tau(j) and height(j), the rows that column j stores. Heights never fall,
-// and a column is zero below its height. Every thread must make each call, with the same arguments.
-// What a call reads must be complete, and it ends with a barrier.
+// Factors has a tolerance, column(j), tau(j) and height(j), the rows that column j stores. Heights
+// never fall, and a column is zero below its height. Every thread must make each call, with the
+// same arguments. What a call reads must be complete, and it ends with a barrier.
 #pragma once
 
 #include "qr/reflector.hpp"
@@ -77,15 +77,18 @@ __device__ __forceinline__ void apply_q(const Factors &factors, int columns, int
 
 // One warp turns a column into its part of R and its reflector.
 template <typename Value>
-__device__ __forceinline__ Value form_reflector(Value *column, int height, int pivot) {
+__device__ __forceinline__ Value form_reflector(Value *column, int height, int pivot,
+                                                RealOf<Value> tolerance) {
   const StridedRange<int> own_rows{lane_index(), height, warp_lanes()};
-  const Value head = shuffle(
-      lane_index() == (pivot & (warp_lanes() - 1)) && pivot < height ? column[pivot] : Value{},
-      pivot & (warp_lanes() - 1));
-  const Reflector<Value> reflector = make_reflector(head, height, warp_lanes(), [&](auto function) {
+  const int owner = pivot & (warp_lanes() - 1);
+  const Value head =
+      shuffle(lane_index() == owner && pivot < height ? column[pivot] : Value{}, owner);
+  const auto visit = [&](auto function) {
     for (const int row : own_rows)
       function(column[row], row >= pivot);
-  });
+  };
+  const Reflector<Value> reflector =
+      make_reflector(head, dependent_share(tolerance, height), warp_lanes(), visit);
   for (const int row : own_rows)
     if (row >= pivot)
       column[row] = reflector.stored(column[row], row == pivot);
@@ -101,7 +104,8 @@ __device__ __forceinline__ int extend_factors(const Factors &factors, int first,
           [&](int item) { return factors.column(first + item); });
   for (int column = first; column < end; column++) {
     if (is_in_first_warp()) {
-      const auto tau = form_reflector(factors.column(column), factors.height(column), rank);
+      const auto tau =
+          form_reflector(factors.column(column), factors.height(column), rank, factors.tolerance);
       if (thread_index() == 0)
         factors.tau(column) = tau;
     }

@@ -1,6 +1,8 @@
 /* Checks of batches. What a list in device memory says is left to the kernels. */
 #include "qr/check.h"
 
+#include <float.h>
+
 #include "core/dense.h"
 #include "core/error.h"
 #include "core/types.h"
@@ -69,6 +71,10 @@ static rocspx_status check_factors(const rocspx_qr_desc *qr) {
                    "qr->tau is %" PRId64 " x %" PRId64 ", but %" PRId64 " x %" PRId64 " is needed",
                    qr->tau.rows, qr->tau.cols, a->cols, a->count);
   TRY(check_device_output(&qr->tau, "qr->tau"));
+  const double epsilon = type_is_single(a->type) ? FLT_EPSILON : DBL_EPSILON;
+  REQUIRE_ARGUMENT(qr->tolerance == 0 || (qr->tolerance >= epsilon && qr->tolerance < 1),
+                   "qr->tolerance is %g; use 0 for the default, or from %g up to 1", qr->tolerance,
+                   epsilon);
   return check_array(qr->ranks, ROCSPX_I64, a->count, "qr->ranks");
 }
 

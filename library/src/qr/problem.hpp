@@ -21,6 +21,7 @@ template <typename Value>
 struct DenseFactors : DenseBlock<Value> {
   Value *taus;
   int64_t tau_stride;
+  RealOf<Value> tolerance;
 
   __device__ int height(int /*column*/) const { return this->rows; }
   __device__ Value &tau(int index) const { return taus[index * tau_stride]; }
@@ -42,7 +43,8 @@ __device__ inline DenseBlock<Value> block_of(const rocspx_batch &batch, int64_t 
 template <typename Value>
 __device__ inline DenseFactors<Value> factors_of(const rocspx_qr_desc &qr, int64_t problem) {
   return {block_of<Value>(qr.a, problem),
-          static_cast<Value *>(qr.tau.data) + problem * qr.tau.col_stride, qr.tau.row_stride};
+          static_cast<Value *>(qr.tau.data) + problem * qr.tau.col_stride, qr.tau.row_stride,
+          static_cast<RealOf<Value>>(qr.tolerance)};
 }
 
 // The top left corner that is factored before the call begins.

@@ -9,25 +9,21 @@
 
 namespace rocspx {
 
-// A sum of squares between safe_minimum and safe_maximum has not overflowed, and has lost nothing
-// above epsilon^2 of itself. Scaling by rescue, up or down, brings any other column that near.
 template <typename Real>
-struct Precision;
+struct Precision {
+  static constexpr bool is_double = sizeof(Real) == sizeof(double);
+  static constexpr Real epsilon = static_cast<Real>(is_double ? DBL_EPSILON : FLT_EPSILON);
 
-template <>
-struct Precision<float> {
-  static constexpr float epsilon = FLT_EPSILON;
-  static constexpr float safe_minimum = 0x1p-60F;
-  static constexpr float safe_maximum = 0x1p120F;
-  static constexpr float rescue = 0x1p90F;
-};
+  // A sum of squares between these two has not overflowed, and has lost nothing above epsilon^2 of
+  // itself. Scaling by rescue, up or down, brings any other column that near.
+  static constexpr Real safe_minimum = static_cast<Real>(is_double ? 0x1p-850 : 0x1p-60);
+  static constexpr Real safe_maximum = static_cast<Real>(is_double ? 0x1p1000 : 0x1p120);
+  static constexpr Real rescue = static_cast<Real>(is_double ? 0x1p600 : 0x1p90);
 
-template <>
-struct Precision<double> {
-  static constexpr double epsilon = DBL_EPSILON;
-  static constexpr double safe_minimum = 0x1p-850;
-  static constexpr double safe_maximum = 0x1p1000;
-  static constexpr double rescue = 0x1p600;
+  // Times the root of a column's length, the default tolerance for dependence. Rounding leaves
+  // about one epsilon of a copy of a column, and more of a combination; a double can afford that
+  // margin.
+  static constexpr Real dependence = (is_double ? 128 : 8) * epsilon;
 };
 
 // The power of two that makes a column with this sum of squares safe to square.
@@ -74,15 +70,19 @@ __device__ inline Value reciprocal(Value value) {
     return 1 / value;
 }
 
-// A column depends on the earlier ones if no more than this many epsilons of it, times the root of
-// its length, lie outside their span. Rounding alone leaves about one.
-constexpr int dependence_epsilons = 8;
+// A column is dependent if no more than this share of its squares lies outside the span of the
+// earlier ones. A tolerance of zero asks for the default.
+template <typename Real>
+__device__ inline Real dependent_share(Real tolerance, int rows) {
+  constexpr Real usual = Precision<Real>::dependence;
+  return tolerance > 0 ? tolerance * tolerance : usual * usual * static_cast<Real>(rows);
+}
 
 // A group of lanes shares the column: visit(function) calls function(element, is_in_tail) for each
 // of this lane's elements. Every lane of the warp must call this.
 template <typename Value, typename Visit>
-__device__ __forceinline__ Reflector<Value> make_reflector(Value head, int rows, int group_lanes,
-                                                           Visit visit) {
+__device__ __forceinline__ Reflector<Value> make_reflector(Value head, RealOf<Value> least_share,
+                                                           int group_lanes, Visit visit) {
   using Real = RealOf<Value>;
   const auto measure = [&](Real scale) {
     ColumnSquares<Real> sums{};
@@ -97,8 +97,7 @@ __device__ __forceinline__ Reflector<Value> make_reflector(Value head, int rows,
   if (ballot(scale != 1) != 0)
     squares = measure(scale);
 
-  constexpr Real tolerance = dependence_epsilons * Precision<Real>::epsilon;
-  if (!(squares.tail > tolerance * tolerance * static_cast<Real>(rows) * squares.whole))
+  if (!(squares.tail > least_share * squares.whole))
     return {};
   // The sign that keeps the difference clear of cancellation.
   const Real diagonal = -copysign(sqrt(squares.tail), real_part(head));

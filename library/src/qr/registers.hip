@@ -170,11 +170,12 @@ private:
   __device__ __forceinline__ void factor_column(Column (&panel)[width], int place, int column) {
     Column &slice = panel[place];
     const Reflector<Value> reflector =
-        make_reflector(element(slice, rank_), factors_.rows, lanes_, [&](auto function) {
+        make_reflector(element(slice, rank_), dependent_share(factors_.tolerance, factors_.rows),
+                       lanes_, [&](auto function) {
 #pragma unroll
-          for (int slot = 0; slot < slots; slot++)
-            function(slice.at[slot], row(slot) >= rank_);
-        });
+                         for (int slot = 0; slot < slots; slot++)
+                           function(slice.at[slot], row(slot) >= rank_);
+                       });
 #pragma unroll
     for (int slot = 0; slot < slots; slot++)
       if (row(slot) >= rank_)

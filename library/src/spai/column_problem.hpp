@@ -7,6 +7,14 @@
 
 namespace rocspx {
 
+// What some threads of the block tell the others.
+struct alignas(16) Notices {
+  int32_t candidates;
+  int32_t chosen;
+  int64_t first_entry; // in M's list
+  bool is_noisy;       // the solution is so large that rounding swamps its residual
+};
+
 // A column of the block stores only the rows that I had when it arrived, since it is zero in later
 // ones. So the block grows without moving. This is also the Factors of block_qr.hpp.
 template <typename Value>
@@ -17,6 +25,7 @@ struct ColumnProblem {
   int rows = 0;
   int cols = 0;
   int rank = 0;
+  Real tolerance = 0;
   int most_cols;
   int64_t heap_size;
 
@@ -28,7 +37,7 @@ struct ColumnProblem {
   RowSet row_set;   // I
   int32_t *columns; // J
   int32_t *heights;
-  int64_t *mailbox; // two numbers that one warp tells the others
+  Notices *notices;
   Value *heap;
 
   // Lays the arrays out in the class's bytes, the most strictly aligned first.
@@ -45,7 +54,7 @@ struct ColumnProblem {
     carve(taus, most_cols);
     carve(solution, most_cols);
     carve(ends, most_cols);
-    carve(mailbox, 2);
+    carve(notices, 1);
     carve(row_set.slots, 2 * size_class.rows);
     carve(row_set.rows, size_class.rows);
     carve(columns, most_cols);
@@ -64,7 +73,8 @@ struct ColumnProblem {
   }
 
   // I = {k}, and J is empty.
-  __device__ void reset(int32_t k) {
+  __device__ void reset(int32_t k, Real dependence_tolerance) {
+    tolerance = dependence_tolerance;
     rows = 1;
     cols = rank = 0;
     row_set.reset(k);
@@ -106,21 +116,33 @@ struct ColumnProblem {
   // Finds the solution, and gives up the factors to compute its residual from the matrix itself.
   // That is the true one even where the block is ill-conditioned. Returns its sum of squares.
   __device__ __forceinline__ Real solve(const rocspx_matrix_desc &matrix) {
+    if (thread_index() == 0)
+      notices->is_noisy = false;
     __syncthreads();
     back_substitute(*this, cols, rank, right_side, solution);
     gather(matrix, 0);
     for (const int row : thread_range(rows)) {
       Value sum = from_real<Value>(row == 0 ? -1 : 0);
-      for (int index = cols - 1; index >= 0 && row < heights[index]; index--)
-        if (!is_zero(taus[index]))
-          sum += heap[heap_used(index) + row] * solution[index];
+      Real largest = 0;
+      for (int index = cols - 1; index >= 0 && row < heights[index]; index--) {
+        const Value term =
+            is_zero(taus[index]) ? Value{} : heap[heap_used(index) + row] * solution[index];
+        sum += term;
+        largest = larger(largest, squared_magnitude(term));
+      }
       right_side[row] = sum;
+      if (largest > noisy_term * noisy_term)
+        notices->is_noisy = true;
     }
     __syncthreads();
     return squares_from(0);
   }
 
 private:
+  // A term of the residual this large leaves it only a quarter of its digits.
+  static constexpr Real noisy_term =
+      static_cast<Real>(Precision<Real>::is_double ? 0x1p39 : 0x1p17);
+
   // Of the right side. Each warp sums them for itself.
   __device__ Real squares_from(int first) const {
     Real sum = 0;

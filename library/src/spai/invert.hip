@@ -1,5 +1,6 @@
 // The columns of M. A thread block takes one from its first pattern to its entries: it gathers,
 // factors, grows and solves in its own memory. A static column is one that takes no steps.
+#include "device/atomic.hpp"
 #include "spai/selection.hpp"
 
 namespace rocspx {
@@ -26,7 +27,6 @@ __device__ __forceinline__ int list_start(const spai_problem &spai, ColumnProble
 template <typename Value>
 __device__ __forceinline__ bool grow(const spai_problem &spai, ColumnProblem<Value> &problem,
                                      int32_t k) {
-  problem.reset(k);
   int additions = list_start(spai, problem, k);
   for (int step = 0;; step++) {
     if (additions == Selection<Value>::no_room || !problem.append(spai.columns, additions))
@@ -43,14 +43,32 @@ __device__ __forceinline__ bool grow(const spai_problem &spai, ColumnProblem<Val
   }
 }
 
+// Finds the solution and the squares of its residual. Returns whether there was room.
+//
+// Of a column that is a combination of others with large weights, rounding can leave more than the
+// default tolerance. Taken as independent, it makes the solution huge and the residual noise. Then
+// a second attempt counts as dependent all that loses half of its digits.
+template <typename Value, typename Real = RealOf<Value>>
+__device__ __forceinline__ bool minimise(const spai_problem &spai, ColumnProblem<Value> &problem,
+                                         int32_t k, Real *squares) {
+  for (bool is_strict = false;; is_strict = true) {
+    problem.reset(k, is_strict ? sqrt(Precision<Real>::epsilon) : 0);
+    if (!grow(spai, problem, k))
+      return false;
+    *squares = problem.solve(spai.columns);
+    if (is_strict || !problem.notices->is_noisy)
+      return true;
+    __syncthreads();
+  }
+}
+
 // A solution that has overflowed leaves a residual that is not finite. Zero takes its place.
 template <typename Value>
 __device__ __forceinline__ void deliver(const spai_problem &spai, ColumnProblem<Value> &problem,
-                                        int32_t k) {
-  const RealOf<Value> squares = problem.solve(spai.columns);
+                                        int32_t k, RealOf<Value> squares) {
   const bool is_finite = squares < Precision<RealOf<Value>>::safe_maximum;
   if (thread_index() == 0) {
-    problem.mailbox[0] = atomic_add(&spai.progress->entries, problem.cols);
+    problem.notices->first_entry = atomic_add(&spai.progress->entries, problem.cols);
     spai.residual_squares[k] = is_finite ? squares : 1;
     if (!is_finite || problem.rank < problem.cols) {
       atomic_add(&spai.progress->deficient, 1);
@@ -59,7 +77,7 @@ __device__ __forceinline__ void deliver(const spai_problem &spai, ColumnProblem<
   }
   __syncthreads();
   for (const int index : thread_range(problem.cols)) {
-    const int64_t place = problem.mailbox[0] + index;
+    const int64_t place = problem.notices->first_entry + index;
     spai.keys[place] = make_key(spai.format, k, problem.columns[index]);
     static_cast<Value *>(spai.values)[place] = is_finite ? problem.solution[index] : Value{};
   }
@@ -78,8 +96,9 @@ __global__ void __launch_bounds__(in_shared_memory ? SPAI_MOST_SHARED_THREADS : 
     const int64_t position = args.first + task;
     const auto k =
         static_cast<int32_t>(args.pending != nullptr ? args.pending[position] : position);
-    if (grow(args.problem, problem, k))
-      deliver(args.problem, problem, k);
+    RealOf<Value> squares = 0;
+    if (minimise(args.problem, problem, k, &squares))
+      deliver(args.problem, problem, k, squares);
     else if (thread_index() == 0)
       args.deferred[atomic_add(&args.problem.progress->deferred, 1)] = k;
     __syncthreads();

@@ -1,7 +1,6 @@
 // Grote and Huckle's choice of the columns that a problem gains in one step.
 #pragma once
 
-#include "device/atomic.hpp"
 #include "spai/column_problem.hpp"
 
 namespace rocspx {
@@ -28,20 +27,20 @@ public:
 
   // Puts at most limit new columns after the problem's own, and returns how many, or no_room.
   __device__ __forceinline__ int choose(Real residual_squares, int limit) const {
-    int64_t &listed = problem_.mailbox[0];
-    int64_t &chosen = problem_.mailbox[1];
+    int32_t &listed = problem_.notices->candidates;
+    int32_t &chosen = problem_.notices->chosen;
     if (thread_index() == 0)
       listed = 0;
     problem_.find_residual();
     list_candidates(residual_squares, &listed);
     __syncthreads();
     if (is_in_first_warp()) {
-      const int count = listed > capacity_ ? no_room : take_best(static_cast<int>(listed), limit);
+      const int count = listed > capacity_ ? no_room : take_best(listed, limit);
       if (thread_index() == 0)
         chosen = count;
     }
     __syncthreads();
-    return static_cast<int>(chosen);
+    return chosen;
   }
 
 private:
@@ -50,7 +49,7 @@ private:
   static constexpr int32_t slack =
       1 + static_cast<int32_t>(16 * Precision<Real>::epsilon * full_score);
   // Below this an element of the residual, whose norm is at most 1, may be rounding error.
-  static constexpr Real negligible = static_cast<Real>(sizeof(Real) == 8 ? 1e-10 : 1e-5);
+  static constexpr Real negligible = static_cast<Real>(Precision<Real>::is_double ? 1e-10 : 1e-5);
   // Rows of the matrices that SPAI suits have about this many entries.
   static constexpr int lanes_per_row = 8;
   // About the steps of a binary search.
@@ -61,7 +60,7 @@ private:
   }
 
   // A candidate is met once for each of its significant rows, and is listed from the lowest.
-  __device__ __forceinline__ void list_candidates(Real residual_squares, int64_t *listed) const {
+  __device__ __forceinline__ void list_candidates(Real residual_squares, int32_t *listed) const {
     for (int number = thread_index() / lanes_per_row; number < problem_.rows;
          number += block_threads() / lanes_per_row) {
       if (!is_significant(number))
@@ -74,7 +73,7 @@ private:
         Value product{};
         if (!multiply_residual(column, row, &product) || is_in_pattern(column))
           continue;
-        const int64_t place = atomic_add(listed, 1);
+        const int place = atomicAdd(listed, 1);
         if (place < capacity_)
           candidates_[place] = {column, score(column, product, residual_squares)};
       }
