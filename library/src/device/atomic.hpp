@@ -27,4 +27,10 @@ __device__ inline void atomic_accumulate(Value *target, Value term) {
   }
 }
 
+// Returns the old value.
+__device__ inline int64_t atomic_add(int64_t *target, int64_t value) {
+  return static_cast<int64_t>(atomicAdd(reinterpret_cast<unsigned long long *>(target),
+                                        static_cast<unsigned long long>(value)));
+}
+
 } // namespace rocspx
