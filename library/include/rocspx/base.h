@@ -30,7 +30,11 @@ typedef enum rocspx_status ROCSPX_ENUM_BASE {
   ROCSPX_NO_DEVICE = 6,        /* no GPU, or none that this build has code for */
   ROCSPX_DEVICE_ERROR = 7,     /* the GPU runtime reported a failure */
   ROCSPX_IO_ERROR = 8,         /* a file could not be opened, read or written */
-  ROCSPX_INVALID_FILE = 9      /* a file's contents are wrong */
+  ROCSPX_INVALID_FILE = 9,     /* a file's contents are wrong */
+  ROCSPX_NOT_CONVERGED = 10,   /* a solve ended above its tolerance */
+  ROCSPX_BREAKDOWN = 11,       /* a zero divisor, or a matrix that is not positive definite */
+  ROCSPX_NOT_FINITE = 12,      /* NaN or Inf where a number is needed */
+  ROCSPX_STOPPED = 13          /* the caller's function asked to stop */
 } rocspx_status;
 
 /* A complex number is its real part and then its imaginary part, aligned to the size of both. */

@@ -49,6 +49,14 @@ const char *rocspx_status_name(rocspx_status status) {
     return "ROCSPX_IO_ERROR";
   case ROCSPX_INVALID_FILE:
     return "ROCSPX_INVALID_FILE";
+  case ROCSPX_NOT_CONVERGED:
+    return "ROCSPX_NOT_CONVERGED";
+  case ROCSPX_BREAKDOWN:
+    return "ROCSPX_BREAKDOWN";
+  case ROCSPX_NOT_FINITE:
+    return "ROCSPX_NOT_FINITE";
+  case ROCSPX_STOPPED:
+    return "ROCSPX_STOPPED";
   }
   return "an unknown status";
 }

@@ -42,6 +42,15 @@ __host__ __device__ inline Element *writable(const void *array) {
   return static_cast<Element *>(const_cast<void *>(array));
 }
 
+// Another matrix that has the same types.
+template <typename Matrix>
+Matrix csr_like(const Matrix & /*model*/, const rocspx_matrix_desc &desc) {
+  return {{static_cast<const typename Matrix::Offset *>(desc.offsets),
+           static_cast<const typename Matrix::Index *>(desc.columns), desc.rows, desc.cols,
+           desc.nnz, static_cast<int>(desc.base)},
+          static_cast<const typename Matrix::Value *>(desc.values)};
+}
+
 // Calls function(CsrPattern).
 template <typename Function>
 device_error with_csr_pattern(const rocspx_matrix_desc &desc, Function function) {

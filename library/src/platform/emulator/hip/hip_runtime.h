@@ -127,6 +127,7 @@ hipError_t hipGraphExecDestroy(hipGraphExec_t runnable);
 inline void __syncthreads() {
   emulator::barrier();
 }
+inline void __threadfence() {}
 inline int __ffsll(long long bits) {
   return __builtin_ffsll(bits);
 }
