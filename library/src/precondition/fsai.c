@@ -1,0 +1,106 @@
+/* FSAI: first the factor's pattern, then its values. */
+#include <rocspx/precondition.h>
+
+#include "core/primitives.h"
+#include "core/types.h"
+#include "core/versioned.h"
+#include "precondition/common.h"
+#include "spai/lines.h"
+
+/* Far past any power that stays sparse; each costs a sort. */
+enum { MOST_POWER = 32 };
+
+/* Rows too long for shared memory are rare, and not worth more scratch than this. */
+#define MOST_OVERFLOW_BYTES (INT64_C(256) << 20)
+
+/* Gives the factor its arrays, and fills all but the values. */
+static rocspx_status take_lower_triangle(workspace *space, const rocspx_matrix_desc *pattern,
+                                         rocspx_matrix *factor, int64_t *longest_row) {
+  rocspx_context *context = factor->context;
+  lower_findings findings = {0, NO_POSITION};
+  lower_args args = {.pattern = *pattern, .findings = context->mailbox};
+  TRY(workspace_take(space, pattern->rows + 1, sizeof *args.offsets, &args.offsets));
+  TRY(context_copy(context, args.findings, &findings, sizeof findings));
+  TRY_DEVICE(launch_count_lower(context->stream, &args));
+  TRY(context_copy(context, &findings, args.findings, sizeof findings));
+  REQUIRE(findings.first_too_long == NO_POSITION, ROCSPX_TOO_LARGE,
+          "row %" PRId64 " of the factor would have more than %d entries, and the longest %" PRId64
+          "; number dense rows first, or use a lower power",
+          findings.first_too_long, ROCSPX_FSAI_MAX_ROW, findings.longest_row);
+  *longest_row = findings.longest_row;
+
+  TRY(exclusive_scan(space->memory, args.offsets, ROCSPX_I64, pattern->rows + 1, 0));
+  TRY(context_read_index(context, args.offsets, ROCSPX_I64, pattern->rows, &factor->desc.nnz));
+  TRY(check_index_range(&factor->desc));
+  TRY(matrix_allocate_arrays(factor));
+  args.lower = factor->desc;
+  TRY_DEVICE(launch_fill_lower(context->stream, &args));
+  return ROCSPX_OK;
+}
+
+static rocspx_status find_pattern(const rocspx_matrix *matrix, int64_t power, rocspx_matrix *factor,
+                                  int64_t *longest_row) {
+  enum { EACH_ENTRY = sizeof(int32_t) + sizeof(int64_t) + SORT_BYTES_PER_KEY, FIXED = 256 * 1024 };
+  const rocspx_matrix_desc source = without_values(matrix->desc);
+  SCRATCH_ARENA(scratch, matrix->context);
+  workspace space = {.memory = &scratch};
+  TRY(workspace_reserve(&space,
+                        FIXED + source.rows * (int64_t)sizeof(int64_t) + source.nnz * EACH_ENTRY));
+  rocspx_matrix_desc lines;
+  rocspx_matrix_desc pattern;
+  TRY(make_lines(&space, &source, false, &lines));
+  TRY(raise_pattern(&space, &lines, power, &pattern));
+  return take_lower_triangle(&space, &pattern, factor, longest_row);
+}
+
+static rocspx_status find_values(const rocspx_matrix *matrix, int64_t longest_row,
+                                 rocspx_matrix *factor) {
+  rocspx_context *context = factor->context;
+  SCRATCH_ARENA(scratch, context);
+  fsai_args args = {.matrix = matrix->desc,
+                    .factor = factor->desc,
+                    .faults = context->mailbox,
+                    .blocks = divide_up_int64(factor->desc.rows, FSAI_TILE_ROWS)};
+  const rocspx_type wide_type = type_is_complex(matrix->desc.value_type) ? ROCSPX_C64 : ROCSPX_F64;
+  const int64_t triangle_bytes = longest_row * (longest_row + 1) / 2 * rocspx_type_size(wide_type);
+  if (triangle_bytes > FSAI_SHARED_BYTES) {
+    args.overflow_bytes = triangle_bytes;
+    args.blocks = min_int64(args.blocks, MOST_OVERFLOW_BYTES / triangle_bytes);
+    TRY(arena_allocate(&scratch, args.blocks, triangle_bytes, &args.overflow));
+  }
+  TRY(clear_row_faults(context));
+  TRY_DEVICE(launch_fsai(context->stream, &args));
+  return check_row_faults(context, "a block that is not positive definite",
+                          "NaN or Inf in its block or in its row of the factor");
+}
+
+static rocspx_status fill_factor(const rocspx_matrix *matrix, int64_t power,
+                                 rocspx_matrix *factor) {
+  if (matrix->desc.nnz == 0) {
+    REQUIRE(matrix->desc.rows == 0, ROCSPX_BREAKDOWN,
+            "row 0 has a block that is not positive definite: the matrix has no entries");
+    factor->desc.offsets = factor->desc.columns = factor->desc.values = NULL;
+    return ROCSPX_OK;
+  }
+  REQUIRE(matrix->desc.rows <= INT32_MAX, ROCSPX_TOO_LARGE,
+          "matrix has %" PRId64 " rows, and may have %d", matrix->desc.rows, INT32_MAX);
+  int64_t longest_row = 0;
+  TRY(find_pattern(matrix, power, factor, &longest_row));
+  return find_values(matrix, longest_row, factor);
+}
+
+rocspx_status rocspx_fsai(const rocspx_matrix *matrix, const rocspx_fsai_options *options,
+                          rocspx_matrix **factor) {
+  API_CALL();
+  REQUIRE_POINTER(matrix);
+  REQUIRE_POINTER(factor);
+  rocspx_fsai_options settings;
+  TRY(read_versioned(&settings, sizeof settings, options, "options"));
+  REQUIRE_ARGUMENT(settings.power >= 0 && settings.power <= MOST_POWER,
+                   "options->power is %" PRId64 "; use 1 to %d", settings.power, MOST_POWER);
+  TRY(enter_square_matrix(matrix));
+  rocspx_matrix *created = NULL;
+  TRY(matrix_create(matrix->context, &matrix->desc, &created));
+  return matrix_hand_over(fill_factor(matrix, max_int64(settings.power, 1), created), created,
+                          factor);
+}

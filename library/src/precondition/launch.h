@@ -1,0 +1,58 @@
+/* The kernels behind Jacobi and FSAI. Their matrices are valid square CSR with offsets. */
+#pragma once
+
+#include <rocspx/matrix.h>
+
+#include "core/launch.h"
+
+/* The first row with each fault, or NO_POSITION. */
+typedef struct row_faults {
+  int64_t breaks_down;
+  int64_t not_finite;
+} row_faults;
+
+typedef struct jacobi_args {
+  rocspx_matrix_desc matrix;
+  rocspx_matrix_desc inverse; /* all three arrays are written */
+  row_faults *faults;
+} jacobi_args;
+
+EXTERN_C device_error launch_jacobi(void *stream, const jacobi_args *args);
+
+typedef struct lower_findings {
+  int64_t longest_row;
+  int64_t first_too_long; /* for FSAI, or NO_POSITION */
+} lower_findings;
+
+/* The lower triangle of a pattern, with the whole diagonal. */
+typedef struct lower_args {
+  rocspx_matrix_desc pattern; /* sorted, with no repeats */
+  int64_t *offsets;           /* rows + 1, counted from 0 */
+  lower_findings *findings;
+  rocspx_matrix_desc lower;
+} lower_args;
+
+/* Writes the rows' lengths to offsets, and the findings. */
+EXTERN_C device_error launch_count_lower(void *stream, const lower_args *args);
+
+/* From the scanned offsets, writes the offsets and columns of lower. */
+EXTERN_C device_error launch_fill_lower(void *stream, const lower_args *args);
+
+enum {
+  /* A block of threads takes this many rows at a time: one for each of its smallest teams. */
+  FSAI_TILE_ROWS = 64,
+  /* For the blocks of A. Small enough that a multiprocessor holds several tiles. */
+  FSAI_SHARED_BYTES = 32 * 1024
+};
+
+typedef struct fsai_args {
+  rocspx_matrix_desc matrix;
+  rocspx_matrix_desc factor; /* its values are written */
+  row_faults *faults;
+  int64_t blocks;
+  /* For blocks of A that shared memory cannot hold: this much for each block of threads. */
+  void *overflow;
+  int64_t overflow_bytes;
+} fsai_args;
+
+EXTERN_C device_error launch_fsai(void *stream, const fsai_args *args);
