@@ -16,7 +16,9 @@
 #include <rocspx/dense.h>
 #include <rocspx/io.h>
 #include <rocspx/matrix.h>
+#include <rocspx/precondition.h>
 #include <rocspx/qr.h>
+#include <rocspx/solve.h>
 #include <rocspx/spai.h>
 #include <rocspx/spmv.h>
 
