@@ -1,0 +1,114 @@
+#include "support/system.hpp"
+
+#include <cmath>
+
+#include "support/shapes.hpp"
+
+std::string method_name(rocspx_solve_method method) {
+  const char *const names[] = {"bicgstab", "cg", "gmres"};
+  return names[method];
+}
+
+HostMatrix dominant_matrix(const Pattern &pattern, matrix_types types, bool hermitian) {
+  std::vector<Entry> entries;
+  for (const Entry &entry : HostMatrix(pattern, types).entries()) {
+    if (entry.row == entry.column)
+      continue;
+    entries.push_back(entry);
+    if (hermitian)
+      entries.push_back({entry.column, entry.row, std::conj(entry.value)});
+  }
+  std::vector<double> diagonal(pattern.cols, 0.25);
+  for (const Entry &entry : entries)
+    diagonal[entry.row] += std::abs(entry.value);
+  for (int64_t row = 0; row < pattern.cols; row++)
+    entries.insert(entries.end(), 2, {row, row, diagonal[row] / 2});
+  return {pattern.cols, pattern.cols, entries, types};
+}
+
+Pattern random_square(int64_t rows, uint64_t seed) {
+  std::vector<int64_t> lengths(rows);
+  random_stream random = random_at(seed, rows);
+  for (int64_t &length : lengths)
+    length = random_below(&random, 5);
+  return rows_of_lengths(lengths, rows, seed);
+}
+
+Plan plan_of(const Matrix &matrix, rocspx_operation operation) {
+  auto options = sized<rocspx_plan_options>();
+  options.kind = operation == ROCSPX_FORWARD ? ROCSPX_IN_PLACE : ROCSPX_PACKED;
+  options.reproducible = 1;
+  rocspx_plan *plan = nullptr;
+  must(rocspx_plan_create(matrix.get(), operation, &options, &plan));
+  return Plan(plan);
+}
+
+rocspx_operator operator_of(const Plan &plan, const Plan &second_plan) {
+  auto result = sized<rocspx_operator>();
+  result.plan = plan.get();
+  result.second_plan = second_plan.get();
+  return result;
+}
+
+System::System(TestContext &owner, const HostMatrix &source, rocspx_solve_method method,
+               const Layout &layout)
+    : context(owner), host(source), matrix(source.upload(owner)), plan(plan_of(matrix)),
+      a(operator_of(plan)), b(owner, source->value_type, source->rows, layout, 2),
+      x(owner, source->value_type, source->rows, layout, 3) {
+  options.method = method;
+  x.fill({NAN, NAN});
+}
+
+void System::make_ones_the_solution() {
+  x.fill({1, 0});
+  host_multiply(&host.desc(), x.host(), b.host());
+  x.fill({NAN, NAN});
+}
+
+void System::precondition_with(rocspx_matrix *inverse) {
+  preconditioner_plans[0] = plan_of(Matrix(inverse));
+  preconditioner = operator_of(preconditioner_plans[0]);
+}
+
+void System::use_jacobi() {
+  rocspx_matrix *inverse = nullptr;
+  must(rocspx_jacobi(matrix.get(), &inverse));
+  precondition_with(inverse);
+}
+
+void System::use_fsai(int64_t power) {
+  auto fsai = sized<rocspx_fsai_options>();
+  fsai.power = power;
+  rocspx_matrix *made = nullptr;
+  must(rocspx_fsai(matrix.get(), &fsai, &made));
+  const Matrix factor(made);
+  preconditioner_plans[0] = plan_of(factor);
+  preconditioner_plans[1] = plan_of(factor, ROCSPX_ADJOINT);
+  preconditioner = operator_of(preconditioner_plans[0], preconditioner_plans[1]);
+}
+
+rocspx_status System::solve() {
+  b.upload();
+  x.upload();
+  return rocspx_solve(context.get(), &a, preconditioner.struct_size > 0 ? &preconditioner : nullptr,
+                      b.device(), x.device(), &options, &report);
+}
+
+testing::AssertionResult System::report_is_true() const {
+  const std::vector<char> solution = x.download();
+  const host_residual truth = find_residual(&host.desc(), x.view_of(solution.data()), b.host());
+  if (std::abs(report.residual - truth.relative) <= truth.rounding + 1e-9 * truth.relative)
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure()
+         << "the residual is " << truth.relative << ", and the report says " << report.residual;
+}
+
+testing::AssertionResult System::converges() {
+  const testing::AssertionResult outcome = succeeded(solve());
+  if (!outcome)
+    return outcome;
+  const double by_default = is_single_type(host->value_type) ? 1e-5 : 1e-8;
+  if (!(report.residual <= (options.tolerance > 0 ? options.tolerance : by_default)))
+    return testing::AssertionFailure() << "success, with a residual of " << report.residual;
+  return report_is_true();
+}
