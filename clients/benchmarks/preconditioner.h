@@ -1,0 +1,17 @@
+/* The matrices of the preconditioner that a case names. */
+#pragma once
+
+#include "session.h"
+
+enum { MOST_FACTORS = 2 };
+
+/* Its factors are applied in turn. */
+typedef struct preconditioner {
+  int count;
+  rocspx_matrix *factors[MOST_FACTORS];
+} preconditioner;
+
+preconditioner preconditioner_create(const bench_case *which, const rocspx_matrix *matrix);
+void preconditioner_release(preconditioner *made);
+
+rocspx_matrix *create_fsai(const bench_case *which, const rocspx_matrix *matrix);

@@ -1,0 +1,58 @@
+"""-f solve and -f fsai, against SciPy."""
+
+import json
+
+from bench_case import BenchCase, needs_scipy, run, scipy
+
+if scipy is not None:
+    import numpy
+    from scipy.io import mmread, mmwrite
+
+
+class Solve(BenchCase):
+    def solve(self, *arguments):
+        (line,) = self.lines("-f", "solve", *arguments)
+        return line
+
+    def test_each_solver_takes_each_preconditioner(self):
+        for solver in ("cg", "bicgstab", "gmres"):
+            for precond in ("none", "jacobi", "fsai" if solver == "cg" else "spai"):
+                line = self.solve("--gen", "poisson:3", "--solver", solver, "--precond", precond)
+                self.assertEqual((line["solver"], line["precond"]), (solver, precond))
+                self.assertLessEqual(line["residual"], 1e-8)
+                self.assertGreater(line["setup_us"], 0)
+                whole = line["time_us"] * line["iterations"]
+                self.assertAlmostEqual(whole / line["solve_us"], 1, places=2)
+
+    def test_no_convergence_exits_with_1_even_unverified(self):
+        arguments = ("-f", "solve", "--gen", "convdiff:5", "--max-iterations", "2", "-v", "0")
+        done = run("--json", *arguments)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("max_iterations", done.stderr)
+        line = json.loads(done.stdout)
+        self.assertEqual((line["status"], line["iterations"]), ("ROCSPX_NOT_CONVERGED", 2))
+
+    def test_bad_input_is_refused(self):
+        self.assert_refused("--solver is 'lu'", "-f", "solve", "--solver", "lu")
+        self.assert_refused("--precond is 'ilu'", "-f", "solve", "--precond", "ilu")
+        self.assert_refused("--tol is '0'", "-f", "solve", "--tol", "0")
+        self.assert_refused("square", "-f", "solve", "--gen", "nufft2d:8")
+        self.assert_refused("not positive definite", "-f", "fsai", "--gen", "stencil5:4")
+
+    @needs_scipy
+    def test_files_give_b_and_the_guess_and_take_the_solution(self):
+        a, b, x = (str(self.folder / name) for name in ("a.mtx", "b.mtx", "x.mtx"))
+        self.lines("-f", "info", "--gen", "convdiff:3", "--out", a)
+        mmwrite(b, numpy.arange(27.0).reshape(-1, 1) * (1 + 2j))
+        problem = ("--mtx", a, "-r", "z", "--rhs", b, "--solver", "gmres", "--restart", "5")
+        self.solve(*problem, "--tol", "1e-12", "--out", x)
+        numpy.testing.assert_allclose(mmread(a) @ mmread(x), mmread(b), atol=1e-9)
+        self.assertEqual(self.solve(*problem, "--x", x)["iterations"], 0)
+
+    @needs_scipy
+    def test_a_full_fsai_inverts_the_cholesky_factor(self):
+        a, g = (str(self.folder / name) for name in ("a.mtx", "g.mtx"))
+        self.lines("-f", "info", "--gen", "poisson:2", "--out", a)
+        self.lines("-f", "fsai", "--mtx", a, "--power", "3", "--out", g)
+        cholesky = numpy.linalg.cholesky(mmread(a).toarray())
+        numpy.testing.assert_allclose(mmread(g) @ cholesky, numpy.eye(8), atol=1e-14)
