@@ -12,6 +12,8 @@ const bench_function bench_functions[] = {
     {"transpose", "the transpose, or with --transposeA C the adjoint", run_transpose},
     {"qr", "batched least squares on --gen ROWSxCOLS[:COUNT]; --out is the solutions", run_qr},
     {"spai", "a right sparse approximate inverse; --out is M", run_spai},
+    {"fsai", "a factored sparse approximate inverse; --out is G", run_fsai},
+    {"solve", "A x = b, timed by the iteration; --out is x", run_solve},
     {NULL, NULL, NULL},
 };
 

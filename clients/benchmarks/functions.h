@@ -23,3 +23,5 @@ void run_csr2dia(bench_session *session, const bench_case *which, bench_result *
 void run_transpose(bench_session *session, const bench_case *which, bench_result *result);
 void run_qr(bench_session *session, const bench_case *which, bench_result *result);
 void run_spai(bench_session *session, const bench_case *which, bench_result *result);
+void run_fsai(bench_session *session, const bench_case *which, bench_result *result);
+void run_solve(bench_session *session, const bench_case *which, bench_result *result);

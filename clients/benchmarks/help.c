@@ -47,21 +47,32 @@ static const char spai_flags[] =
     "  --eps E               grow each column to this residual norm (keep A's pattern)\n"
     "  --steps N             the most steps of that growth (50)\n";
 
+static const char solve_flags[] =
+    "\nThe solve:\n"
+    "  --solver METHOD       cg, bicgstab or gmres (bicgstab)\n"
+    "  --precond KIND        none, jacobi, spai or fsai (none)\n"
+    "  --power N             SPAI or FSAI on the pattern of A to this power (1)\n"
+    "  --tol T               for |b - A x| / |b| (1e-8, or 1e-5 in s and c)\n"
+    "  --max-iterations N    (10000)\n"
+    "  --restart N           the iterations in a cycle of GMRES (30)\n"
+    "  --rhs FILE, --x FILE  b and a guess, as Matrix Market arrays (A times ones, and zero)\n";
+
 static const char run_flags[] =
     "\nThe run:\n"
     "  -f FUNCTION           what to run, from the list below (spmv)\n"
     "  --suite NAME          a fixed set of cases and a summary: csr, formats, packed,\n"
-    "                        adjoint, spai or all\n"
+    "                        adjoint, spai, solve or all\n"
     "  --out FILE            write the result of one call as Matrix Market\n"
     "  -i N                  timed calls\n"
     "  -v 0|1                verify the result (1)\n"
     "  -d N                  the device (0)\n"
     "  --json                one JSON object a line, in place of the table\n"
     "  -h, --help, --version\n"
-    "\nExit status: 0 good, 1 a wrong result, 2 bad usage or input.\n";
+    "\nExit status: 0 good, 1 a wrong result or no convergence, 2 bad usage or input.\n";
 
 void exit_with_help(void) {
-  printf("%s%s%s%s%s", introduction, matrix_flags, product_flags, spai_flags, run_flags);
+  printf("%s%s%s%s%s%s", introduction, matrix_flags, product_flags, spai_flags, solve_flags,
+         run_flags);
   puts("\nFunctions:");
   for (const bench_function *function = bench_functions; function->name != NULL; function++)
     printf("  %-20s  %s\n", function->name, function->description);

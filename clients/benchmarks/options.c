@@ -171,13 +171,36 @@ static bool read_spai_flag(command *line) {
   return true;
 }
 
+static bool read_solve_flag(command *line) {
+  static const rocspx_solve_method methods[] = {ROCSPX_CG, ROCSPX_BICGSTAB, ROCSPX_GMRES};
+  bench_case *model = &line->model;
+  if (is(line, "--solver"))
+    model->solve.method = methods[choice(line, "cg|bicgstab|gmres")];
+  else if (is(line, "--precond"))
+    model->preconditioner = (preconditioner_kind)choice(line, "none|jacobi|spai|fsai");
+  else if (is(line, "--power"))
+    model->spai.power = whole_number(line, 1, INT_MAX);
+  else if (is(line, "--tol"))
+    model->solve.tolerance = positive_number(line);
+  else if (is(line, "--max-iterations"))
+    model->solve.max_iterations = whole_number(line, 1, INT64_MAX);
+  else if (is(line, "--restart"))
+    model->solve.restart = whole_number(line, 1, INT_MAX);
+  else if (is(line, "--rhs"))
+    model->rhs_path = line->value;
+  else
+    return false;
+  return true;
+}
+
 static bool read_case_flag(command *line) {
   if (is(line, "-f") || is(line, "--function"))
     line->model.function = find_function(line->value)->name;
   else if (is(line, "--out"))
     line->model.out_path = line->value;
   else
-    return read_matrix_flag(line) || read_product_flag(line) || read_spai_flag(line);
+    return read_matrix_flag(line) || read_product_flag(line) || read_spai_flag(line) ||
+           read_solve_flag(line);
   return true;
 }
 

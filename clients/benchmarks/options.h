@@ -12,6 +12,13 @@ typedef struct matrix_source {
   const char *name; /* a generator with its size, or a path */
 } matrix_source;
 
+typedef enum preconditioner_kind {
+  PRECONDITION_NONE,
+  PRECONDITION_JACOBI,
+  PRECONDITION_SPAI,
+  PRECONDITION_FSAI
+} preconditioner_kind;
+
 /* One measurement. Zero is each field's default, but for function and alpha. */
 typedef struct bench_case {
   const char *suite;
@@ -34,6 +41,10 @@ typedef struct bench_case {
   int64_t vectors;
 
   rocspx_spai_options spai;
+
+  rocspx_solve_options solve;
+  preconditioner_kind preconditioner;
+  const char *rhs_path;
 
   const char *x_path;
   const char *y_path;

@@ -11,6 +11,8 @@ static const char *const gridding[] = {"nufft2d", "nufft3d", NULL};
 static const char *const launch_bound[] = {"small", "medium", NULL};
 static const char *const qr_shapes[] = {"13x5", "25x7", "64x16", "125x27", "256x64", NULL};
 static const char *const convdiff[] = {"convdiff", NULL};
+static const char *const large_convdiff[] = {"convdiff:128", NULL};
+static const char *const poisson[] = {"poisson", NULL};
 
 /* A case, on each of the matrices in each of the precisions. */
 typedef struct suite_part {
@@ -62,6 +64,21 @@ static const suite_part parts[] = {
       .group = "adaptive SPAI",
       .function = "spai",
       .spai = {.adaptive = 1, .eps = 0.2}}},
+    {large_convdiff,
+     "d",
+     {.suite = "solve",
+      .group = "BiCGStab with SPAI",
+      .function = "solve",
+      .plan = {.kind = ROCSPX_PACKED},
+      .preconditioner = PRECONDITION_SPAI}},
+    {poisson,
+     "d",
+     {.suite = "solve",
+      .group = "CG with FSAI",
+      .function = "solve",
+      .plan = {.kind = ROCSPX_PACKED},
+      .solve = {.method = ROCSPX_CG},
+      .preconditioner = PRECONDITION_FSAI}},
 };
 
 void append_precisions(case_list *list, bench_case model, const char *letters) {
