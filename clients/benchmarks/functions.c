@@ -13,6 +13,10 @@ const bench_function bench_functions[] = {
     {"vxm", "a sparse vector times the matrix, under a mask", run_vxm},
     {"bfs", "breadth-first search; --out is the levels, -1 if unreached", run_bfs},
     {"sssp", "shortest paths; --out is the distances, inf if unreached", run_sssp},
+    {"qr", "batched least squares on --gen ROWSxCOLS[:COUNT]; --out is the solutions", run_qr},
+    {"spai", "a right sparse approximate inverse; --out is M", run_spai},
+    {"fsai", "a factored sparse approximate inverse; --out is G", run_fsai},
+    {"solve", "A x = b, timed by the iteration; --out is x", run_solve},
     {NULL, NULL, NULL},
 };
 

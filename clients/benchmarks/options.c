@@ -40,14 +40,6 @@ static int64_t whole_number(const command *line, int64_t least, int64_t most) {
   return number;
 }
 
-static double positive_number(const command *line) {
-  char *stop = NULL;
-  const double number = strtod(line->value, &stop);
-  if (*stop != '\0' || !(number > 0))
-    fatal("%s is '%s'; use a number above 0, such as 0.5", line->flag, line->value);
-  return number;
-}
-
 /* A real number, or a complex one such as 1-2i. A comma is refused, as it may be a decimal one. */
 static rocspx_scalar scalar(const command *line) {
   char *stop = NULL;
@@ -184,13 +176,49 @@ static bool read_graph_flag(command *line) {
   return true;
 }
 
+static bool read_spai_flag(command *line) {
+  rocspx_spai_options *options = &line->model.spai;
+  if (is(line, "--eps")) {
+    options->adaptive = 1;
+    options->eps = positive_number(line, INFINITY);
+  } else if (is(line, "--steps")) {
+    options->max_steps = whole_number(line, 1, INT_MAX);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+static bool read_solve_flag(command *line) {
+  static const rocspx_solve_method methods[] = {ROCSPX_CG, ROCSPX_BICGSTAB, ROCSPX_GMRES};
+  bench_case *model = &line->model;
+  if (is(line, "--solver"))
+    model->solve.method = methods[choice(line, "cg|bicgstab|gmres")];
+  else if (is(line, "--precond"))
+    model->preconditioner = (preconditioner_kind)choice(line, "none|jacobi|spai|fsai");
+  else if (is(line, "--power"))
+    model->spai.power = whole_number(line, 1, INT_MAX);
+  else if (is(line, "--tol"))
+    model->solve.tolerance = positive_number(line);
+  else if (is(line, "--max-iterations"))
+    model->solve.max_iterations = whole_number(line, 1, INT64_MAX);
+  else if (is(line, "--restart"))
+    model->solve.restart = whole_number(line, 1, INT_MAX);
+  else if (is(line, "--rhs"))
+    model->rhs_path = line->value;
+  else
+    return false;
+  return true;
+}
+
 static bool read_case_flag(command *line) {
   if (is(line, "-f") || is(line, "--function"))
     line->model.function = find_function(line->value)->name;
   else if (is(line, "--out"))
     line->model.out_path = line->value;
   else
-    return read_matrix_flag(line) || read_product_flag(line) || read_graph_flag(line);
+    return read_matrix_flag(line) || read_product_flag(line) || read_graph_flag(line) ||
+           read_spai_flag(line) || read_solve_flag(line);
   return true;
 }
 

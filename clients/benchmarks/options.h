@@ -21,6 +21,13 @@ typedef struct graph_case {
   double window;
 } graph_case;
 
+typedef enum preconditioner_kind {
+  PRECONDITION_NONE,
+  PRECONDITION_JACOBI,
+  PRECONDITION_SPAI,
+  PRECONDITION_FSAI
+} preconditioner_kind;
+
 /* One measurement. Zero is each field's default, but for function and alpha. */
 typedef struct bench_case {
   const char *suite;
@@ -43,6 +50,12 @@ typedef struct bench_case {
   int64_t vectors;
 
   graph_case graph;
+
+  rocspx_spai_options spai;
+
+  rocspx_solve_options solve;
+  preconditioner_kind preconditioner;
+  const char *rhs_path;
 
   const char *x_path;
   const char *y_path;
