@@ -34,6 +34,14 @@ __device__ inline Real safe_scale(Real squares) {
   return squares > Precision<Real>::safe_maximum ? 1 / Precision<Real>::rescue : 1;
 }
 
+// Without a division, which costs as much as reflecting a column.
+template <typename Real>
+__device__ inline Real inverse_of_scale(Real scale) {
+  if (scale > 1)
+    return 1 / Precision<Real>::rescue;
+  return scale < 1 ? Precision<Real>::rescue : 1;
+}
+
 template <typename Real>
 struct ColumnSquares {
   Real whole;
@@ -102,7 +110,8 @@ __device__ __forceinline__ Reflector<Value> make_reflector(Value head, RealOf<Va
   // The sign that keeps the difference clear of cancellation.
   const Real diagonal = -copysign(sqrt(squares.tail), real_part(head));
   const Value difference = scale * head - from_real<Value>(diagonal);
-  return {difference / -diagonal, reciprocal(difference), scale, diagonal / scale};
+  return {difference / -diagonal, reciprocal(difference), scale,
+          inverse_of_scale(scale) * diagonal};
 }
 
 } // namespace rocspx

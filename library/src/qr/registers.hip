@@ -28,7 +28,7 @@ struct Slice {
   Value at[slots];
 };
 
-template <typename Value, int slots>
+template <typename Value, int slots, int width>
 class GroupQr {
 public:
   using Column = Slice<Value, slots>;
@@ -39,40 +39,53 @@ public:
 
   __device__ int rank() const { return rank_; }
 
-  __device__ __forceinline__ void factor(Corner corner) {
-    constexpr int width = panel_width<Value, slots>;
+  // The new reflectors also go to B's first column, which this returns. That saves reading them
+  // back for the usual single right side.
+  __device__ __forceinline__ Column factor(Corner corner, const DenseBlock<Value> &b) {
     for (int column = 0; column < corner.cols; column++)
       for (int slot = 0; slot < slots; slot++)
         if (row(slot) >= corner.rows && row(slot) < factors_.rows)
           factors_.column(column)[row(slot)] = {};
 
-    for (int first = corner.cols; any(first < factors_.cols); first += width) {
-      Column panel[width];
+    Column panel[width + 1];
+    panel[width] = load(b, 0, b.rows);
+    // The first panel is the one that is not full, and its empty places cost nothing.
+    const int empty_places = (width - (factors_.cols - corner.cols) % width) % width;
+    for (int first = corner.cols - empty_places; any(first < factors_.cols); first += width) {
+      const auto column_at = [&](int place) {
+        return first + place < corner.cols ? none : first + place;
+      };
 #pragma unroll
-      for (int column = 0; column < width; column++)
-        panel[column] = load(factors_, first + column);
-      apply_q(panel, first < factors_.cols ? first : 0, true);
+      for (int place = 0; place < width; place++)
+        panel[place] = load(factors_, column_at(place), factors_.rows);
+      apply_q<width>(panel, first < factors_.cols ? larger(first, corner.cols) : 0, true);
 #pragma unroll
-      for (int column = 0; column < width; column++)
-        if (any(first + column < factors_.cols))
-          factor_column(panel, column, first + column);
+      for (int place = 0; place < width; place++)
+        if (any(has(factors_, column_at(place))))
+          factor_column(panel, place, column_at(place));
     }
+    return panel[width];
   }
 
-  // Multiplies B by Q or its adjoint, and solves for X if asked to.
+  // Multiplies B by Q or its adjoint, and solves for X if asked to. After a factorisation, the
+  // product with the first column is at hand.
   __device__ __forceinline__ void apply(const DenseBlock<Value> &b, const DenseBlock<Value> &x,
-                                        qr_steps steps) const {
+                                        qr_steps steps, Column product) const {
     for (int column = 0; any(column < b.cols); column++) {
       const int reflectors = column < b.cols ? factors_.cols : 0;
-      Column panel[] = {load(b, column)};
-      apply_q(panel, reflectors, steps.adjoint);
-      store(b, column, panel[0]);
+      if (column > 0 || !steps.factors) {
+        product = load(b, column, b.rows);
+        apply_q<1>(&product, reflectors, steps.adjoint);
+      }
+      store(b, column, product);
       if (steps.solves)
-        back_substitute(panel[0], reflectors, x, column);
+        back_substitute(product, reflectors, x, column);
     }
   }
 
 private:
+  static constexpr int none = -1; // a column of zeros
+
   __device__ static bool any(bool predicate) {
     return ballot(predicate) != 0;
   }
@@ -84,8 +97,10 @@ private:
     return column >= 0 && column < block.cols;
   }
 
-  __device__ __forceinline__ Column load(const DenseBlock<Value> &block, int column) const {
-    const int rows = has(block, column) ? block.rows : 0;
+  // The column down to a height, and zeros below.
+  __device__ __forceinline__ Column load(const DenseBlock<Value> &block, int column,
+                                         int height) const {
+    const int rows = has(block, column) ? height : 0;
     Column slice;
 #pragma unroll
     for (int slot = 0; slot < slots; slot++)
@@ -111,29 +126,29 @@ private:
     return shuffle(own, lane_index() - member_ + (wanted & (lanes_ - 1)));
   }
 
-  // Applies the reflector that a column stores to the panel's columns from first on.
-  template <int width>
-  __device__ __forceinline__ void reflect(Column (&panel)[width], int first, Column vector,
-                                          int pivot, Value tau) const {
+  // Applies the reflector that a column stores to the panel's columns from first up to end.
+  template <int end>
+  __device__ __forceinline__ void reflect(Column *panel, int first, Column vector, int pivot,
+                                          Value tau) const {
 #pragma unroll
     for (int slot = 0; slot < slots; slot++)
       if (row(slot) <= pivot)
         vector.at[slot] = from_real<Value>(row(slot) == pivot ? 1 : 0);
-    Value products[width] = {};
+    Value products[end] = {};
 #pragma unroll
-    for (int column = first; column < width; column++)
+    for (int column = first; column < end; column++)
 #pragma unroll
       for (int slot = 0; slot < slots; slot++)
         products[column] += conjugate_if(true, vector.at[slot]) * panel[column].at[slot];
     // All columns in one loop, so that their shuffles overlap.
     for (int distance = lanes_ / 2; distance > 0; distance /= 2)
 #pragma unroll
-      for (int column = first; column < width; column++)
+      for (int column = first; column < end; column++)
         products[column] += shuffle(products[column], lane_index() ^ distance);
     if (is_zero(tau))
       return;
 #pragma unroll
-    for (int column = first; column < width; column++) {
+    for (int column = first; column < end; column++) {
       const Value weight = tau * products[column];
 #pragma unroll
       for (int slot = 0; slot < slots; slot++)
@@ -147,27 +162,26 @@ private:
   };
 
   // One of the first count columns of the factors, or zeros.
-  __device__ __forceinline__ Stored fetch(int step, int count, bool ascending) const {
-    const int column = step >= count ? -1 : ascending ? step : count - 1 - step;
-    return {load(factors_, column), column >= 0 ? factors_.tau(column) : Value{}};
+  __device__ __forceinline__ Stored fetch(int step, int count, bool ascending, int height) const {
+    const int column = step >= count ? none : ascending ? step : count - 1 - step;
+    return {load(factors_, column, height), column != none ? factors_.tau(column) : Value{}};
   }
 
   // Each column is fetched a step ahead, to hide the wait for it.
-  template <int width>
-  __device__ __forceinline__ void apply_q(Column (&panel)[width], int count, bool adjoint) const {
+  template <int columns>
+  __device__ __forceinline__ void apply_q(Column *panel, int count, bool adjoint) const {
     int applied = 0;
-    Stored next = fetch(0, count, adjoint);
+    Stored next = fetch(0, count, adjoint, factors_.rows);
     for (int step = 0; any(step < count); step++) {
       const Stored current = next;
-      next = fetch(step + 1, count, adjoint);
-      reflect(panel, 0, current.column, adjoint ? applied : rank_ - 1 - applied,
-              conjugate_if(adjoint, current.tau));
+      next = fetch(step + 1, count, adjoint, factors_.rows);
+      reflect<columns>(panel, 0, current.column, adjoint ? applied : rank_ - 1 - applied,
+                       conjugate_if(adjoint, current.tau));
       applied += is_zero(current.tau) ? 0 : 1;
     }
   }
 
-  template <int width>
-  __device__ __forceinline__ void factor_column(Column (&panel)[width], int place, int column) {
+  __device__ __forceinline__ void factor_column(Column *panel, int place, int column) {
     Column &slice = panel[place];
     const Reflector<Value> reflector =
         make_reflector(element(slice, rank_), dependent_share(factors_.tolerance, factors_.rows),
@@ -182,20 +196,19 @@ private:
         slice.at[slot] = reflector.stored(slice.at[slot], row(slot) == rank_);
     store(factors_, column, slice);
     // Every lane writes it, so that each later reads its own write.
-    if (column < factors_.cols)
+    if (has(factors_, column))
       factors_.tau(column) = reflector.tau;
-    if (place + 1 < width)
-      reflect(panel, place + 1, slice, rank_, conjugate_if(true, reflector.tau));
+    reflect<width + 1>(panel, place + 1, slice, rank_, conjugate_if(true, reflector.tau));
     rank_ += is_zero(reflector.tau) ? 0 : 1;
   }
 
   __device__ __forceinline__ void back_substitute(Column right_side, int count,
                                                   const DenseBlock<Value> &x, int x_column) const {
     int pivot = rank_ - 1;
-    Stored next = fetch(0, count, false);
+    Stored next = fetch(0, count, false, rank_);
     for (int step = 0; any(step < count); step++) {
       const Stored upper = next;
-      next = fetch(step + 1, count, false);
+      next = fetch(step + 1, count, false, pivot + 1);
       const Value numerator = element(right_side, pivot);
       const RealOf<Value> diagonal = real_part(element(upper.column, pivot));
       Value unknown{};
@@ -218,24 +231,25 @@ private:
   int rank_;
 };
 
-template <typename Value, int slots>
+template <typename Value, int slots, int width>
 __global__ void __launch_bounds__(threads) qr_in_registers(qr_args args, int lanes) {
   const int shift = lowest_lane(static_cast<LaneMask>(lanes));
   for (const int64_t thread : grid_range(whole_warps(args.qr.a.count << shift))) {
     const int64_t problem = thread >> shift;
     const bool is_ours = accept_problem(args, problem);
-    const Corner corner = is_ours ? factored_corner(args, problem) : Corner{};
-    GroupQr<Value, slots> qr(is_ours ? factors_of<Value>(args.qr, problem) : DenseFactors<Value>{},
-                             lanes, corner.cols);
-    if (args.steps.factors)
-      qr.factor(corner);
-    if (is_ours && thread == problem << shift)
-      args.qr.ranks[problem] = qr.rank();
     const auto operand = [&](const rocspx_batch &batch) {
       return is_ours ? block_of<Value>(batch, problem) : DenseBlock<Value>{};
     };
+    const Corner corner = is_ours ? factored_corner(args, problem) : Corner{};
+    GroupQr<Value, slots, width> qr(
+        is_ours ? factors_of<Value>(args.qr, problem) : DenseFactors<Value>{}, lanes, corner.cols);
+    Slice<Value, slots> product{};
+    if (args.steps.factors)
+      product = qr.factor(corner, operand(args.b));
+    if (is_ours && thread == problem << shift)
+      args.qr.ranks[problem] = qr.rank();
     if (args.steps.applies)
-      qr.apply(operand(args.b), operand(args.x), args.steps);
+      qr.apply(operand(args.b), operand(args.x), args.steps, product);
   }
 }
 
@@ -243,7 +257,8 @@ template <typename Value, int slots>
 device_error launch_with_slots(void *stream, const qr_args &args) {
   const int lanes = static_cast<int>(args.most_rows / slots);
   const LaunchShape shape{divide_up<int64_t>(args.qr.a.count * lanes, threads), threads};
-  return launch(qr_in_registers<Value, slots>, shape, stream, args, lanes);
+  return launch(qr_in_registers<Value, slots, panel_width<Value, slots>>, shape, stream, args,
+                lanes);
 }
 
 } // namespace
