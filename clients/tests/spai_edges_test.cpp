@@ -193,15 +193,17 @@ TEST_F(SpaiEdges, StaysFiniteWhereAIsNotOrItsInverseOverflows) {
 }
 
 TEST_F(SpaiEdges, WorksInBatchesAndOutgrowsItsListOfEntries) {
-  // Far more entries a column than the list has room for at first.
+  // One column is in the list already when the others, which fill up, make it move.
+  std::vector<Entry> entries = HostMatrix::generated("stencil5:7").entries();
+  entries.push_back({49, 49, 2});
   rocspx_spai_options options = adaptive_options(1e-9);
-  options.max_entries = 70;
-  options.max_additions = 70;
-  const HostMatrix matrix = HostMatrix::generated("stencil5:9");
-  EXPECT_GT(invert(context(), matrix, options).matrix->nnz, 60 * matrix->rows);
+  options.max_additions = 50;
+  const Inverse full = invert(context(), HostMatrix(50, 50, entries), options);
+  EXPECT_GT(full.matrix->nnz, 45 * 49);
+  EXPECT_EQ(full.matrix.entries().back(), (Entry{49, 49, 0.5}));
 
   // More columns than one batch of the emulated device's.
-  const HostMatrix many = HostMatrix::generated("poisson:17");
+  const HostMatrix many = HostMatrix::generated("poisson:16");
   EXPECT_EQ(invert(context(), many, adaptive_options(0.5)).matrix->nnz, many->rows);
 }
 
