@@ -147,7 +147,7 @@ TEST_F(SpaiEdges, TakesAnArrowInBoundedMemory) {
   const Inverse inverse = invert(context(), matrix, static_options());
   EXPECT_EQ(column_sets(inverse.matrix), column_sets(matrix));
   EXPECT_EQ(inverse.report.deficient, 0);
-  EXPECT_LT(context().peak_bytes(), 300 << 20);
+  EXPECT_LT(context().peak_bytes(), context().info().memory_bytes / 32 + (1 << 22));
 }
 
 TEST_F(SpaiEdges, GrowsOnAnArrow) {

@@ -14,8 +14,8 @@ enum {
   FIRST_GLOBAL_BYTES = 256 * KIB,
   GLOBAL_BYTES_PER_ROW = 256,
   GLOBAL_BLOCKS_PER_MULTIPROCESSOR = 4,
-  /* All blocks together have no more global memory than this, unless a single one needs it. */
-  GLOBAL_BUDGET = 256 * KIB * KIB,
+  /* All blocks together have this part of the device's memory, unless a single one needs more. */
+  BUDGET_DIVISOR = 32,
   /* From here a problem has work for the largest thread block. */
   LARGE_PROBLEM_BYTES = 4 * KIB * KIB
 };
@@ -53,13 +53,14 @@ static rocspx_status make_global_class(arena *memory, int level, int64_t size, i
   const int64_t bytes = (int64_t)FIRST_GLOBAL_BYTES << 2 * level;
   const int64_t enough_rows = max_int64(shared_classes[0].rows, INT64_C(2) << bits_for(size));
   const int64_t rows = min_int64(min_int64(bytes / GLOBAL_BYTES_PER_ROW, enough_rows), 1 << 29);
-  const int64_t resident =
-      (int64_t)GLOBAL_BLOCKS_PER_MULTIPROCESSOR * memory->context->properties.multiprocessors;
-  *made = (spai_class){
-      .bytes = bytes,
-      .rows = (int)rows,
-      .threads = bytes < LARGE_PROBLEM_BYTES ? SPAI_MOST_THREADS / 4 : SPAI_MOST_THREADS,
-      .blocks = min_int64(min_int64(pending, resident), max_int64(1, GLOBAL_BUDGET / bytes))};
+  const device_properties *device = &memory->context->properties;
+  const int64_t resident = (int64_t)GLOBAL_BLOCKS_PER_MULTIPROCESSOR * device->multiprocessors;
+  const int64_t affordable = max_int64(1, device->memory_bytes / BUDGET_DIVISOR / bytes);
+  *made = (spai_class){.bytes = bytes,
+                       .rows = (int)rows,
+                       .threads =
+                           bytes < LARGE_PROBLEM_BYTES ? SPAI_MOST_THREADS / 4 : SPAI_MOST_THREADS,
+                       .blocks = min_int64(min_int64(pending, resident), affordable)};
   return arena_allocate(memory, made->blocks, bytes, &made->memory);
 }
 

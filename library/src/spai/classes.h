@@ -8,6 +8,5 @@
 int64_t first_list_capacity(const rocspx_context *context, int64_t columns, int64_t start_entries,
                             bool grows);
 
-/* Makes the problem's list of entries and its residuals, in the workspace, and fills them. Waits.
- */
+/* Makes and fills the problem's list of entries and its residuals, in the workspace. Waits. */
 rocspx_status invert_all_columns(workspace *space, spai_problem *problem, spai_progress *progress);
