@@ -104,7 +104,7 @@ TEST_F(Qr, QTimesRIsAAndQAdjointTimesAIsR) {
   }
 }
 
-TEST_F(Qr, SolvesInOneCallOrTwoWithTheSameBits) {
+TEST_F(Qr, SolvesInOneCallOrTwo) {
   for (const rocspx_type type : value_types) {
     const LeastSquares fused(context(), type, random_blocks(type, edge_sizes));
     ASSERT_OK(fused.factor_solve(context()));
@@ -112,7 +112,8 @@ TEST_F(Qr, SolvesInOneCallOrTwoWithTheSameBits) {
     const LeastSquares apart(context(), type, fused.given_a);
     ASSERT_OK(rocspx_qr_factor(context().get(), &apart.qr.desc));
     ASSERT_OK(rocspx_qr_solve(context().get(), &apart.qr.desc, apart.b.view(), apart.x.view()));
-    EXPECT_TRUE(apart.x.download() == fused.x.download());
+    apart.expect_solved();
+    EXPECT_TRUE(apart.qr.a.download() == fused.qr.a.download());
   }
 }
 

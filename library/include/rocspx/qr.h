@@ -76,8 +76,8 @@ ROCSPX_API rocspx_status rocspx_qr_apply(rocspx_context *context, const rocspx_q
                                          rocspx_operation operation, rocspx_batch b);
 
 /* The X that minimises the norm of each column of A * X - B, for factored blocks, with zero for
- * each dependent column of A. B is overwritten; its rows from the rank on have the residual's norm.
- */
+ * each dependent column of A. B is overwritten, and its rows from the rank on then have the norm of
+ * the residual. */
 ROCSPX_API rocspx_status rocspx_qr_solve(rocspx_context *context, const rocspx_qr_desc *qr,
                                          rocspx_batch b, rocspx_batch x);
 

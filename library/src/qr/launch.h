@@ -8,7 +8,7 @@
 enum {
   /* Up to this many rows, a group of lanes holds a problem's columns in registers. */
   QR_REGISTER_ROWS = 256,
-  /* The smallest class. Its groups of four lanes still load whole 32-byte sectors of doubles. */
+  /* The smallest class, of two lanes. One lane alone would not coalesce its loads at all. */
   QR_FEWEST_REGISTER_ROWS = 16,
   /* What a block may ask for on every platform without further ado. */
   QR_SHARED_BYTES = 48 * 1024

@@ -21,8 +21,8 @@ struct Precision {
   static constexpr Real rescue = static_cast<Real>(is_double ? 0x1p600 : 0x1p90);
 
   // Times the root of a column's length, the default tolerance for dependence. Rounding leaves
-  // about one epsilon of a copy of a column, and more of a combination; a double can afford that
-  // margin.
+  // about one epsilon of a copy of a column and more of a combination, so a double, which can
+  // afford it, gets a wide margin.
   static constexpr Real dependence = (is_double ? 128 : 8) * epsilon;
 };
 

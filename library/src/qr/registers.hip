@@ -10,31 +10,34 @@
 namespace rocspx {
 namespace {
 
-// Small blocks, since the registers allow few warps and these finish at different times.
+// A lane needs nearly all the registers that it can have, which leaves room for two such blocks.
 constexpr int threads = 128;
+constexpr int resident_blocks = 2;
 
-// Each row that a lane holds halves the lanes in a sum, and so saves shuffles. Only the largest
-// class takes more than this, to stay within 32 lanes.
-constexpr int usual_slots = 4;
-constexpr int most_slots = QR_REGISTER_ROWS / 32;
+// The rows that a lane holds. The more there are, the fewer lanes share a sum or repeat a division.
+constexpr int slots = QR_REGISTER_ROWS / 32;
 
-// A panel takes 64 of a lane's registers. A wider one would read the earlier reflectors less often.
-template <typename Value, int slots>
-constexpr int panel_width = smaller<int>(8, 256 / (slots * sizeof(Value)));
+// As wide as the registers allow, since each panel reads all earlier reflectors.
+template <typename Value>
+constexpr int panel_width = !is_complex<Value>   ? 8
+                            : sizeof(Value) == 8 ? 6
+                                                 : 2;
 
 // A lane's rows of one column.
-template <typename Value, int slots>
+template <typename Value>
 struct Slice {
   Value at[slots];
 };
 
-template <typename Value, int slots, int width>
+// The lanes are a template parameter because a row's offset and test then cost no arithmetic, which
+// is worth a quarter of the time.
+template <typename Value, int lanes>
 class GroupQr {
 public:
-  using Column = Slice<Value, slots>;
+  using Column = Slice<Value>;
 
-  __device__ GroupQr(const DenseFactors<Value> &factors, int lanes, int factored_cols)
-      : factors_(factors), lanes_(lanes), member_(lane_index() & (lanes - 1)),
+  __device__ GroupQr(const DenseFactors<Value> &factors, int factored_cols)
+      : factors_(factors), member_(lane_index() & (lanes - 1)),
         rank_(count_pivots(factors, factored_cols)) {}
 
   __device__ int rank() const { return rank_; }
@@ -84,13 +87,14 @@ public:
   }
 
 private:
+  static constexpr int width = panel_width<Value>;
   static constexpr int none = -1; // a column of zeros
 
   __device__ static bool any(bool predicate) {
     return ballot(predicate) != 0;
   }
   __device__ int row(int slot) const {
-    return member_ + slot * lanes_;
+    return member_ + slot * lanes;
   }
 
   __device__ static bool has(const DenseBlock<Value> &block, int column) {
@@ -123,7 +127,7 @@ private:
 #pragma unroll
     for (int slot = 0; slot < slots; slot++)
       own = row(slot) == wanted ? slice.at[slot] : own;
-    return shuffle(own, lane_index() - member_ + (wanted & (lanes_ - 1)));
+    return shuffle(own, lane_index() - member_ + (wanted & (lanes - 1)));
   }
 
   // Applies the reflector that a column stores to the panel's columns from first up to end.
@@ -141,7 +145,7 @@ private:
       for (int slot = 0; slot < slots; slot++)
         products[column] += conjugate_if(true, vector.at[slot]) * panel[column].at[slot];
     // All columns in one loop, so that their shuffles overlap.
-    for (int distance = lanes_ / 2; distance > 0; distance /= 2)
+    for (int distance = lanes / 2; distance > 0; distance /= 2)
 #pragma unroll
       for (int column = first; column < end; column++)
         products[column] += shuffle(products[column], lane_index() ^ distance);
@@ -185,7 +189,7 @@ private:
     Column &slice = panel[place];
     const Reflector<Value> reflector =
         make_reflector(element(slice, rank_), dependent_share(factors_.tolerance, factors_.rows),
-                       lanes_, [&](auto function) {
+                       lanes, [&](auto function) {
 #pragma unroll
                          for (int slot = 0; slot < slots; slot++)
                            function(slice.at[slot], row(slot) >= rank_);
@@ -226,48 +230,46 @@ private:
   }
 
   DenseFactors<Value> factors_;
-  int lanes_;
   int member_;
   int rank_;
 };
 
-template <typename Value, int slots, int width>
-__global__ void __launch_bounds__(threads) qr_in_registers(qr_args args, int lanes) {
-  const int shift = lowest_lane(static_cast<LaneMask>(lanes));
-  for (const int64_t thread : grid_range(whole_warps(args.qr.a.count << shift))) {
-    const int64_t problem = thread >> shift;
+template <typename Value, int lanes>
+__global__ void __launch_bounds__(threads, resident_blocks) qr_in_registers(qr_args args) {
+  for (const int64_t thread : grid_range(whole_warps(args.qr.a.count * lanes))) {
+    const int64_t problem = thread / lanes;
     const bool is_ours = accept_problem(args, problem);
     const auto operand = [&](const rocspx_batch &batch) {
       return is_ours ? block_of<Value>(batch, problem) : DenseBlock<Value>{};
     };
     const Corner corner = is_ours ? factored_corner(args, problem) : Corner{};
-    GroupQr<Value, slots, width> qr(
-        is_ours ? factors_of<Value>(args.qr, problem) : DenseFactors<Value>{}, lanes, corner.cols);
-    Slice<Value, slots> product{};
+    GroupQr<Value, lanes> qr(is_ours ? factors_of<Value>(args.qr, problem) : DenseFactors<Value>{},
+                             corner.cols);
+    Slice<Value> product{};
     if (args.steps.factors)
       product = qr.factor(corner, operand(args.b));
-    if (is_ours && thread == problem << shift)
+    if (is_ours && thread % lanes == 0)
       args.qr.ranks[problem] = qr.rank();
     if (args.steps.applies)
       qr.apply(operand(args.b), operand(args.x), args.steps, product);
   }
 }
 
-template <typename Value, int slots>
-device_error launch_with_slots(void *stream, const qr_args &args) {
-  const int lanes = static_cast<int>(args.most_rows / slots);
+template <typename Value, int rows = QR_FEWEST_REGISTER_ROWS>
+device_error launch_class(void *stream, const qr_args &args) {
+  if constexpr (rows < QR_REGISTER_ROWS)
+    if (args.most_rows > rows)
+      return launch_class<Value, 2 * rows>(stream, args);
+  constexpr int lanes = rows / slots;
   const LaunchShape shape{divide_up<int64_t>(args.qr.a.count * lanes, threads), threads};
-  return launch(qr_in_registers<Value, slots, panel_width<Value, slots>>, shape, stream, args,
-                lanes);
+  return launch(qr_in_registers<Value, lanes>, shape, stream, args);
 }
 
 } // namespace
 
 EXTERN_C device_error launch_qr_in_registers(void *stream, const qr_args *args) {
   return with_value_type(args->qr.a.type, [&](auto value) {
-    using Value = TypeOf<decltype(value)>;
-    return args->most_rows < QR_REGISTER_ROWS ? launch_with_slots<Value, usual_slots>(stream, *args)
-                                              : launch_with_slots<Value, most_slots>(stream, *args);
+    return launch_class<TypeOf<decltype(value)>>(stream, *args);
   });
 }
 
