@@ -21,8 +21,8 @@ struct Precision {
   static constexpr Real rescue = static_cast<Real>(is_double ? 0x1p600 : 0x1p90);
 
   // Times the root of a column's length, the default tolerance for dependence. Rounding leaves
-  // about one epsilon of a copy of a column, and more of a combination; a double can afford that
-  // margin.
+  // about one epsilon of a copy of a column and more of a combination, so a double, which can
+  // afford it, gets a wide margin.
   static constexpr Real dependence = (is_double ? 128 : 8) * epsilon;
 };
 
@@ -32,6 +32,14 @@ __device__ inline Real safe_scale(Real squares) {
   if (squares < Precision<Real>::safe_minimum)
     return Precision<Real>::rescue;
   return squares > Precision<Real>::safe_maximum ? 1 / Precision<Real>::rescue : 1;
+}
+
+// Without a division, which costs as much as reflecting a column.
+template <typename Real>
+__device__ inline Real inverse_of_scale(Real scale) {
+  if (scale > 1)
+    return 1 / Precision<Real>::rescue;
+  return scale < 1 ? Precision<Real>::rescue : 1;
 }
 
 template <typename Real>
@@ -102,7 +110,8 @@ __device__ __forceinline__ Reflector<Value> make_reflector(Value head, RealOf<Va
   // The sign that keeps the difference clear of cancellation.
   const Real diagonal = -copysign(sqrt(squares.tail), real_part(head));
   const Value difference = scale * head - from_real<Value>(diagonal);
-  return {difference / -diagonal, reciprocal(difference), scale, diagonal / scale};
+  return {difference / -diagonal, reciprocal(difference), scale,
+          inverse_of_scale(scale) * diagonal};
 }
 
 } // namespace rocspx
