@@ -40,6 +40,21 @@ static int64_t whole_number(const command *line, int64_t least, int64_t most) {
   return number;
 }
 
+static double positive_number(const command *line) {
+  char *stop = NULL;
+  const double number = strtod(line->value, &stop);
+  if (*stop != '\0' || !(number > 0))
+    fatal("%s is '%s'; use a number above 0, such as 0.5", line->flag, line->value);
+  return number;
+}
+
+static double share(const command *line) {
+  const double number = positive_number(line);
+  if (number > 1)
+    fatal("%s is '%s'; use a share up to 1, such as 0.01", line->flag, line->value);
+  return number;
+}
+
 /* A real number, or a complex one such as 1-2i. A comma is refused, as it may be a decimal one. */
 static rocspx_scalar scalar(const command *line) {
   char *stop = NULL;
@@ -148,14 +163,6 @@ static bool read_product_flag(command *line) {
   return true;
 }
 
-static double positive_number(const command *line, double most) {
-  char *stop = NULL;
-  const double number = strtod(line->value, &stop);
-  if (*stop != '\0' || !(number > 0 && number <= most))
-    fatal("%s is '%s'; use a number above 0 and up to %g", line->flag, line->value, most);
-  return number;
-}
-
 static bool read_graph_flag(command *line) {
   graph_case *graph = &line->model.graph;
   graph->has_source = graph->has_source || is(line, "--source");
@@ -166,11 +173,11 @@ static bool read_graph_flag(command *line) {
   else if (is(line, "--source"))
     graph->source = whole_number(line, 0, INT_MAX);
   else if (is(line, "--frontier"))
-    graph->frontier = positive_number(line, 1);
+    graph->frontier = share(line);
   else if (is(line, "--direction"))
     graph->direction = (rocspx_direction)choice(line, "either|push|pull");
   else if (is(line, "--window"))
-    graph->window = positive_number(line, INFINITY);
+    graph->window = positive_number(line);
   else
     return false;
   return true;
@@ -180,7 +187,7 @@ static bool read_spai_flag(command *line) {
   rocspx_spai_options *options = &line->model.spai;
   if (is(line, "--eps")) {
     options->adaptive = 1;
-    options->eps = positive_number(line, INFINITY);
+    options->eps = positive_number(line);
   } else if (is(line, "--steps")) {
     options->max_steps = whole_number(line, 1, INT_MAX);
   } else {

@@ -79,8 +79,8 @@ TEST_F(GraphVxm, MatchesTheReferenceForEveryOperatorAndType) {
         SCOPED_TRACE(testing::Message()
                      << "type " << type << ", add " << add << ", multiply " << multiply);
         auto options = sized<rocspx_vxm_options>();
-        options.add = static_cast<rocspx_operator>(add);
-        options.multiply = static_cast<rocspx_operator>(multiply);
+        options.add = static_cast<rocspx_binary_op>(add);
+        options.multiply = static_cast<rocspx_binary_op>(multiply);
         const Terms u =
             random_vector(host.row_count(), 0.8, hard_numbers(type), 16 * add + multiply);
         if (multiply != ROCSPX_ANY && add == ROCSPX_ANY)
@@ -125,7 +125,7 @@ TEST_F(GraphVxm, MatchesTheReferenceOnEveryEdgeShape) {
 }
 
 TEST_F(GraphVxm, MatchesTheReferenceOnRandomProblems) {
-  constexpr rocspx_operator adds[] = {ROCSPX_PLUS, ROCSPX_MIN, ROCSPX_MAX, ROCSPX_OR, ROCSPX_AND};
+  constexpr rocspx_binary_op adds[] = {ROCSPX_PLUS, ROCSPX_MIN, ROCSPX_MAX, ROCSPX_OR, ROCSPX_AND};
   for (uint64_t seed = 0; seed < 12; seed++) {
     SCOPED_TRACE(seed);
     const rocspx_type type = graph_types[seed % 6];
@@ -145,7 +145,7 @@ TEST_F(GraphVxm, SharesAColumnOfManyTermsAmongWarps) {
   pattern.rows[7] = {2, 0, 2};
   const HostGraph host(pattern, plain_types(ROCSPX_I64), {1, 3, -5});
   const Graph graph = host.upload(context());
-  for (const rocspx_operator add : {ROCSPX_PLUS, ROCSPX_TIMES}) {
+  for (const rocspx_binary_op add : {ROCSPX_PLUS, ROCSPX_TIMES}) {
     auto options = sized<rocspx_vxm_options>();
     options.add = add;
     check(host, graph, random_vector(host.row_count(), add == ROCSPX_PLUS ? 1 : 0.1, {1, 7}, 1),

@@ -201,8 +201,8 @@ static void compare_product(contest *game, int number) {
   const int multiply = ROCSPX_PLUS + number % MULTIPLIES;
   rocspx_vxm_options options = {
       .struct_size = sizeof options,
-      .add = (rocspx_operator)(ROCSPX_PLUS + number / MULTIPLIES % ROCSPX_MAX),
-      .multiply = (rocspx_operator)(multiply + (multiply >= ROCSPX_ANY)),
+      .add = (rocspx_binary_op)(ROCSPX_PLUS + number / MULTIPLIES % ROCSPX_MAX),
+      .multiply = (rocspx_binary_op)(multiply + (multiply >= ROCSPX_ANY)),
       .select = number % 2 == 0 ? ROCSPX_IF_NONZERO : ROCSPX_IF_ZERO,
       .direction = (rocspx_direction)(number % 3)};
   /* A long floating product rounds, and differently in each order. */

@@ -17,13 +17,13 @@ Number wrap(rocspx_type type, Wide exact) {
 }
 
 template <typename Operand>
-Operand arithmetic(rocspx_operator operation, Operand a, Operand b) {
+Operand arithmetic(rocspx_binary_op operation, Operand a, Operand b) {
   if (operation == ROCSPX_PLUS || operation == ROCSPX_MINUS)
     return operation == ROCSPX_PLUS ? a + b : a - b;
   return operation == ROCSPX_DIV ? a / b : a * b;
 }
 
-Number calculate(rocspx_type type, rocspx_operator operation, Number a, Number b) {
+Number calculate(rocspx_type type, rocspx_binary_op operation, Number a, Number b) {
   if (type == ROCSPX_F32)
     return arithmetic(operation, static_cast<float>(a), static_cast<float>(b));
   if (type == ROCSPX_F64)
@@ -38,7 +38,7 @@ Number saturated_sum(rocspx_type type, Number a, Number b) {
                            : std::clamp(a + b, lowest(type), highest(type));
 }
 
-Number apply(rocspx_type type, rocspx_operator operation, Number a, Number b) {
+Number apply(rocspx_type type, rocspx_binary_op operation, Number a, Number b) {
   switch (operation) {
   case ROCSPX_MIN:
     return std::fmin(a, b);
@@ -82,7 +82,7 @@ Terms reference_collect(const HostGraph &graph, rocspx_type type, const Terms &u
   return terms;
 }
 
-Terms reference_reduce(rocspx_type type, const Terms &terms, rocspx_operator add) {
+Terms reference_reduce(rocspx_type type, const Terms &terms, rocspx_binary_op add) {
   if (add == ROCSPX_DEFAULT_OPERATOR)
     add = ROCSPX_PLUS;
   const bool is_logical = add == ROCSPX_OR || add == ROCSPX_AND;

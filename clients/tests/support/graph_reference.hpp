@@ -8,7 +8,7 @@ Terms reference_collect(const HostGraph &graph, rocspx_type type, const Terms &u
                         const rocspx_vxm_options &options, const Numbers &mask = {});
 
 // Of ANY it gives the first term.
-Terms reference_reduce(rocspx_type type, const Terms &terms, rocspx_operator add);
+Terms reference_reduce(rocspx_type type, const Terms &terms, rocspx_binary_op add);
 
 Numbers reference_levels(const HostGraph &graph, int64_t source);
 

@@ -40,7 +40,7 @@ typedef struct rocspx_sparse {
 /* Integers wrap round, except that PLUS saturates as the multiply of MIN or MAX. An integer over
  * zero is 0 for 0, and otherwise the type's limit on that side. MIN and MAX pass over a NaN. OR and
  * AND give 0 or 1. A BOOL result is 1 where the integer result is not 0. */
-typedef enum rocspx_operator ROCSPX_ENUM_BASE {
+typedef enum rocspx_binary_op ROCSPX_ENUM_BASE {
   ROCSPX_DEFAULT_OPERATOR = 0, /* PLUS to add, TIMES to multiply */
   ROCSPX_PLUS = 1,
   ROCSPX_TIMES = 2,
@@ -54,7 +54,7 @@ typedef enum rocspx_operator ROCSPX_ENUM_BASE {
   ROCSPX_FIRST = 10,  /* u(i) */
   ROCSPX_SECOND = 11, /* A(i, j) */
   ROCSPX_ONE = 12
-} rocspx_operator;
+} rocspx_binary_op;
 
 /* Which elements of a mask let their column pass. A NaN is only NONZERO. */
 typedef enum rocspx_select ROCSPX_ENUM_BASE {
@@ -77,8 +77,8 @@ typedef enum rocspx_direction ROCSPX_ENUM_BASE {
 
 typedef struct rocspx_vxm_options {
   size_t struct_size;
-  rocspx_operator add;
-  rocspx_operator multiply;
+  rocspx_binary_op add;
+  rocspx_binary_op multiply;
   rocspx_dense mask; /* none, or an element for each column, of any type that is not complex */
   rocspx_select select;
   rocspx_direction direction;

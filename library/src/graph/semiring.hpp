@@ -112,8 +112,8 @@ private:
     }
   }
 
-  rocspx_operator add_;
-  rocspx_operator multiply_;
+  rocspx_binary_op add_;
+  rocspx_binary_op multiply_;
 };
 
 } // namespace rocspx

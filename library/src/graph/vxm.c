@@ -79,7 +79,7 @@ static rocspx_status settle_mask(const rocspx_graph *graph, rocspx_vxm_options *
 static rocspx_status settle_values(vxm_args *args) {
   const rocspx_type type = args->w.value_type;
   const rocspx_type weight_type = args->graph->forward.value_type;
-  const rocspx_operator multiply = args->options.multiply;
+  const rocspx_binary_op multiply = args->options.multiply;
   const bool reads_any = type != ROCSPX_NO_TYPE && multiply != ROCSPX_ONE;
   const bool reads_u =
       reads_any && multiply != ROCSPX_SECOND && args->u.value_type != ROCSPX_NO_TYPE;
