@@ -92,6 +92,36 @@ TEST_F(Convert, DiaAndBackAddsRepeatsAndOnlyZeros) {
     });
 }
 
+TEST_F(Convert, SortedBandsWithGapsKeepTheirPlacesInEllAndDia) {
+  for (const int64_t width : {1, 2, 62, 63, 64, 127, 200}) {
+    Pattern band = {330, std::vector<std::vector<int64_t>>(300)};
+    for (int64_t row = 0; row < 300; row++)
+      for (int64_t column = std::max<int64_t>(row - width / 2, 0);
+           column < std::min<int64_t>(row + (width + 1) / 2, 330); column++)
+        if (row % 3 != 0 || (row + column) % 7 != 0)
+          band.rows[row].push_back(column);
+    const HostMatrix host(band, all_index_types(ROCSPX_F32)[width % 6]);
+    const Matrix csr = host.upload(context());
+    EXPECT_TRUE(entries_of(converted(csr, ROCSPX_ELL)) == host.entries()) << width;
+    EXPECT_TRUE(without_zeros(entries_of(converted(csr, ROCSPX_DIA))) == host.entries()) << width;
+  }
+}
+
+TEST_F(Convert, Csr2ellPadsAMatrixWithNoEntries) {
+  const Matrix csr = HostMatrix(2, 3, {}).upload(context());
+  const DeviceArray columns(context(), Integers(6, 9));
+  const DeviceArray values(context(), Doubles(6, 9));
+  rocspx_matrix_desc ell = describe(csr.get());
+  ell.format = ROCSPX_ELL;
+  ell.columns = columns.data();
+  ell.values = values.data();
+  ell.stride = 3;
+  ell.width = 2;
+  ASSERT_OK(rocspx_csr2ell(csr.get(), &ell));
+  EXPECT_EQ(columns.download<int32_t>(), (Integers{-1, -1, 9, -1, -1, 9}));
+  EXPECT_EQ(values.download<double>(), (Doubles{0, 0, 9, 0, 0, 9}));
+}
+
 TEST_F(Convert, CooAndCsrGiveSortedCsrWithRepeatsAdded) {
   for_each_matrix(ROCSPX_COO, [&](const HostMatrix &host) {
     const Matrix csr = host.upload(context());

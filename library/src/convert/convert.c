@@ -37,12 +37,6 @@ rocspx_status create_within_fill(const rocspx_matrix *source, rocspx_format form
   return matrix_create_with_arrays(source->context, &shape, result);
 }
 
-rocspx_status require_good_columns(const rocspx_matrix *csr, const int32_t *found_bad_column) {
-  int32_t found = 0;
-  TRY(context_copy(csr->context, &found, found_bad_column, sizeof found));
-  return found ? matrix_validate(csr, NULL) : ROCSPX_OK;
-}
-
 static rocspx_status from_csr(const rocspx_matrix *csr, rocspx_format format,
                               const rocspx_convert_options *options, rocspx_matrix **result) {
   if (format == ROCSPX_ELL)

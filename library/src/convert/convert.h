@@ -24,6 +24,3 @@ rocspx_matrix_desc converted_shape(const rocspx_matrix *source, rocspx_format fo
 /* Makes an ELL or DIA matrix of that width for the source, unless it is past the fill limit. */
 rocspx_status create_within_fill(const rocspx_matrix *source, rocspx_format format, int64_t width,
                                  const rocspx_convert_options *options, rocspx_matrix **result);
-
-/* Waits for a kernel that has checked the columns into the flag, and explains what it found. */
-rocspx_status require_good_columns(const rocspx_matrix *csr, const int32_t *found_bad_column);

@@ -5,19 +5,33 @@
 #include "core/types.h"
 
 static rocspx_status find_diagonals(const rocspx_matrix *csr, arena *scratch, csr_to_dia_args *args,
-                                    int64_t *width) {
+                                    dia_findings *findings) {
   rocspx_context *context = csr->context;
-  args->words = divide_up_int64(csr->desc.rows + csr->desc.cols, 32);
-  /* The flag follows the bitmap, so that one fill clears both. */
-  TRY(arena_allocate(scratch, args->words + 1, sizeof *args->bitmap, &args->bitmap));
-  TRY(arena_allocate(scratch, args->words + 1, sizeof *args->ranks, &args->ranks));
-  args->found_bad_column = (int32_t *)args->bitmap + args->words;
-  TRY_DEVICE(runtime_fill(context->stream, args->bitmap, 0,
-                          (args->words + 1) * (int64_t)sizeof *args->bitmap));
+  args->words = divide_up_int64(csr->desc.rows + csr->desc.cols, DIAGONALS_PER_WORD);
+  TRY(arena_allocate(scratch, args->words, DIAGONALS_PER_WORD, &args->marks));
+  TRY(arena_allocate(scratch, args->words, sizeof *args->bitmap, &args->bitmap));
+  /* The last rank is the width. The findings start there, so that one copy fetches them all. */
+  const int64_t finding_words = sizeof *findings / sizeof *args->ranks;
+  TRY(arena_allocate(scratch, args->words + finding_words, sizeof *args->ranks, &args->ranks));
+  args->findings = (dia_findings *)(args->ranks + args->words);
+  TRY_DEVICE(runtime_fill(context->stream, args->findings, 0, sizeof *findings));
+  TRY_DEVICE(runtime_fill(context->stream, args->marks, 0, args->words * DIAGONALS_PER_WORD));
   TRY_DEVICE(launch_find_diagonals(context->stream, args));
   TRY(exclusive_scan(scratch, args->ranks, ROCSPX_I64, args->words + 1, 0));
-  TRY(require_good_columns(csr, args->found_bad_column));
-  return context_read_index(context, args->ranks, ROCSPX_I64, args->words, width);
+  TRY(context_copy(context, findings, args->findings, sizeof *findings));
+  return findings->bad_column ? matrix_validate(csr, NULL) : ROCSPX_OK;
+}
+
+static rocspx_status fill_values(void *stream, const csr_to_dia_args *args, bool is_sorted) {
+  const rocspx_matrix_desc *dia = &args->result;
+  if (is_sorted && dia->format == ROCSPX_DIA) {
+    TRY_DEVICE(launch_copy_to_dia(stream, args));
+    return ROCSPX_OK;
+  }
+  TRY_DEVICE(runtime_fill(stream, (void *)dia->values, 0,
+                          count_values(dia) * rocspx_type_size(dia->value_type)));
+  TRY_DEVICE(launch_add_to_dia(stream, args));
+  return ROCSPX_OK;
 }
 
 rocspx_status csr_to_dia(const rocspx_matrix *csr, rocspx_format format,
@@ -31,14 +45,12 @@ rocspx_status csr_to_dia(const rocspx_matrix *csr, rocspx_format format,
   SCRATCH_ARENA(scratch, context);
   SCOPED_MATRIX(dia);
   csr_to_dia_args args = {.matrix = csr->desc};
-  int64_t width = 0;
-  TRY(find_diagonals(csr, &scratch, &args, &width));
-  TRY(create_within_fill(csr, format, width, options, &dia));
+  dia_findings findings;
+  TRY(find_diagonals(csr, &scratch, &args, &findings));
+  TRY(create_within_fill(csr, format, findings.width, options, &dia));
   args.result = dia->desc;
-  if (format == ROCSPX_DIA_BY_COLUMN)
-    TRY_DEVICE(runtime_fill(context->stream, (void *)dia->desc.values, 0,
-                            count_values(&dia->desc) * rocspx_type_size(dia->desc.value_type)));
-  TRY_DEVICE(launch_csr_to_dia(context->stream, &args));
+  TRY_DEVICE(launch_list_diagonals(context->stream, &args));
+  TRY(fill_values(context->stream, &args, !findings.unsorted));
   *result = matrix_retain(dia);
   return ROCSPX_OK;
 }

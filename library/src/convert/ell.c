@@ -32,7 +32,9 @@ static rocspx_status fill_ell(const rocspx_matrix *csr, const rocspx_matrix_desc
   TRY_DEVICE(
       runtime_fill(context->stream, args.found_bad_column, 0, sizeof *args.found_bad_column));
   TRY_DEVICE(launch_csr_to_ell(context->stream, &args));
-  return require_good_columns(csr, args.found_bad_column);
+  int32_t found = 0;
+  TRY(context_copy(context, &found, args.found_bad_column, sizeof found));
+  return found ? matrix_validate(csr, NULL) : ROCSPX_OK;
 }
 
 rocspx_status csr_to_ell(const rocspx_matrix *csr, const rocspx_convert_options *options,

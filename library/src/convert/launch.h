@@ -86,18 +86,33 @@ typedef struct csr_to_ell_args {
 
 EXTERN_C device_error launch_csr_to_ell(void *stream, const csr_to_ell_args *args);
 
-/* To DIA. Bit column - row + rows - 1 of a bitmap says whether that diagonal has an entry. */
+/* To DIA. An entry's diagonal is number column - row + rows - 1. */
+
+enum { DIAGONALS_PER_WORD = 32 };
+
+typedef struct dia_findings {
+  int64_t width;
+  int32_t bad_column;
+  int32_t unsorted; /* some row's columns do not ascend strictly */
+} dia_findings;
 
 typedef struct csr_to_dia_args {
   rocspx_matrix_desc matrix;
   int64_t words;
-  uint32_t *bitmap; /* starts zeroed */
+  uint8_t *marks;   /* DIAGONALS_PER_WORD for each word, zeroed: whether a diagonal has an entry */
+  uint32_t *bitmap; /* the same, a bit each */
   int64_t *ranks;   /* words + 1: the diagonals before each word */
-  int32_t *found_bad_column;
+  dia_findings *findings; /* zeroed */
   rocspx_matrix_desc result;
 } csr_to_dia_args;
 
 /* Fills the bitmap, and puts each word's count of diagonals in ranks. Checks the columns. */
 EXTERN_C device_error launch_find_diagonals(void *stream, const csr_to_dia_args *args);
 
-EXTERN_C device_error launch_csr_to_dia(void *stream, const csr_to_dia_args *args);
+EXTERN_C device_error launch_list_diagonals(void *stream, const csr_to_dia_args *args);
+
+/* Writes every value of a result that is indexed by row, from rows that ascend strictly. */
+EXTERN_C device_error launch_copy_to_dia(void *stream, const csr_to_dia_args *args);
+
+/* Adds the entries to the values of either kind of result. */
+EXTERN_C device_error launch_add_to_dia(void *stream, const csr_to_dia_args *args);

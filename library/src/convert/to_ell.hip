@@ -1,23 +1,9 @@
 #include "convert/launch.h"
-#include "device/lanes.hpp"
-#include "device/row_walk.hpp"
+#include "convert/slot_tiles.hpp"
+#include "device/block.hpp"
 
 namespace rocspx {
 namespace {
-
-constexpr int most_warps = default_block_threads / 32;
-
-// Thread 0 gets the block's maximum.
-__device__ inline int64_t block_max(int64_t number) {
-  auto *warp_maxima = shared_memory<int64_t>();
-  number = warp_max(number);
-  if (lane_index() == 0)
-    warp_maxima[thread_index() / warp_lanes()] = number;
-  __syncthreads();
-  for (int warp = 1; warp < default_block_threads / warp_lanes(); warp++)
-    number = larger(number, warp_maxima[warp]);
-  return number;
-}
 
 template <typename Pattern>
 __global__ void longest_rows_by_block(Pattern pattern, int64_t *block_maxima) {
@@ -44,54 +30,75 @@ __global__ void longest_of_blocks(const int64_t *block_maxima, int blocks, int64
     *width = longest;
 }
 
-// The walk coalesces the reads, and neighbouring rows' k-th entries are neighbours in ELL.
 template <typename Matrix>
-__global__ void csr_to_ell(Matrix matrix, rocspx_matrix_desc ell, int32_t *found_bad_column) {
+struct EllTileMemory {
+  typename Matrix::Value values[slot_tile_capacity];
+  typename Matrix::Index columns[slot_tile_capacity];
+};
+
+template <typename Matrix>
+__global__ void __launch_bounds__(default_block_threads)
+    csr_to_ell(Matrix matrix, SlotTiling tiling, rocspx_matrix_desc ell,
+               int32_t *found_bad_column) {
   using Index = typename Matrix::Index;
   using Value = typename Matrix::Value;
-  auto *columns = writable<Index>(ell.columns);
-  auto *values = writable<Value>(ell.values);
-  for (const int64_t first_row : row_batches(matrix.rows)) {
-    const int64_t row = first_row + thread_index();
-    int64_t position = row;
-    const auto append = [&](int64_t stored_column, Value value) {
-      columns[position] = static_cast<Index>(stored_column);
-      values[position] = value;
-      position += ell.stride;
-    };
-    if (matrix.nnz > 0)
-      walk_rows(matrix, matrix.values, first_row, [&](int64_t column, Value value) {
-        if (column < 0 || column >= matrix.cols)
-          *found_bad_column = 1;
-        append(smaller(column, matrix.cols) + ell.base, value);
-      });
-    while (row < matrix.rows && position < ell.width * ell.stride)
-      append(-1, Value{});
+  auto *memory = shared_memory<EllTileMemory<Matrix>>();
+  for (const int64_t number : block_range(tiling.count())) {
+    const SlotTile tile(tiling, number);
+    const NumberedEntries entries(matrix, tile);
+    bool is_bad = false;
+#pragma unroll
+    for (int turn = 0; turn < slot_tile_turns; turn++) {
+      const auto column = static_cast<uint64_t>(entries.columns[turn]) - matrix.base;
+      const bool found = entries.found[turn];
+      is_bad |= found && column >= static_cast<uint64_t>(matrix.cols);
+      memory->columns[SlotTile::place(turn)] = found ? static_cast<Index>(column + ell.base) : -1;
+      memory->values[SlotTile::place(turn)] = found ? entries.values[turn] : Value{};
+    }
+    if (is_bad)
+      *found_bad_column = 1;
+    tile.write_out([&](unsigned place, int64_t position) {
+      writable<Index>(ell.columns)[position] = memory->columns[place];
+      writable<Value>(ell.values)[position] = memory->values[place];
+    });
+  }
+}
+
+// A matrix with no entries may have no arrays to read.
+template <typename Matrix>
+__global__ void pad_ell(rocspx_matrix_desc ell) {
+  for (const int64_t worker : grid_range(ell.rows * ell.width)) {
+    const int64_t position = worker / ell.rows * ell.stride + worker % ell.rows;
+    writable<typename Matrix::Index>(ell.columns)[position] = -1;
+    writable<typename Matrix::Value>(ell.values)[position] = {};
   }
 }
 
 } // namespace
 
 EXTERN_C device_error launch_ell_width(void *stream, const ell_width_args *args) {
-  constexpr size_t shared_bytes = most_warps * sizeof(int64_t);
+
   const int64_t blocks =
       smaller<int64_t>(smaller<int64_t>(threads_for(args->matrix.rows).blocks, WIDTH_BLOCKS),
                        platform::max_blocks(default_block_threads));
   TRY_LAUNCH(with_csr_pattern(args->matrix, [&](auto pattern) {
     return launch(longest_rows_by_block<decltype(pattern)>,
-                  {blocks, default_block_threads, shared_bytes}, stream, pattern,
+                  {blocks, default_block_threads, block_max_bytes}, stream, pattern,
                   args->block_maxima);
   }));
-  return launch(longest_of_blocks, {1, default_block_threads, shared_bytes}, stream,
+  return launch(longest_of_blocks, {1, default_block_threads, block_max_bytes}, stream,
                 args->block_maxima, static_cast<int>(blocks), args->width);
 }
 
 EXTERN_C device_error launch_csr_to_ell(void *stream, const csr_to_ell_args *args) {
   return with_csr(args->matrix, [&](auto matrix) {
     using Matrix = decltype(matrix);
-    return launch(csr_to_ell<Matrix>,
-                  row_walk_shape<typename Matrix::Index, typename Matrix::Value>(matrix.rows),
-                  stream, matrix, args->result, args->found_bad_column);
+    const rocspx_matrix_desc &ell = args->result;
+    if (matrix.nnz == 0)
+      return launch(pad_ell<Matrix>, threads_for(ell.rows * ell.width), stream, ell);
+    const SlotTiling tiling(ell);
+    return launch(csr_to_ell<Matrix>, tiling.shape(sizeof(EllTileMemory<Matrix>)), stream, matrix,
+                  tiling, ell, args->found_bad_column);
   });
 }
 

@@ -2,14 +2,14 @@
 // an address, so any contents are safe to inspect.
 #include "core/launch.h"
 #include "device/atomic.hpp"
+#include "device/block.hpp"
 #include "device/csr.hpp"
-#include "device/lanes.hpp"
 #include "device/launch.hpp"
 
 namespace rocspx {
 namespace {
 
-// Enough elements a thread that few warps have a maximum to report, and that loads overlap.
+// Enough elements a thread that few blocks have a maximum to report, and that loads overlap.
 constexpr int elements_per_thread = 16;
 
 template <typename Pattern>
@@ -34,9 +34,8 @@ __global__ void inspect_offsets(Pattern pattern, int64_t length_limit, pattern_f
     atomic_min(&findings->first_long_row, first_long);
   if (first_bad != NO_POSITION)
     atomic_min(&findings->first_bad_row, first_bad);
-  longest = warp_max(longest);
-  // Atomics on one address take turns, and after the first few warps hardly any has news.
-  if (lane_index() == 0 && longest > findings->longest_row)
+  longest = block_max(longest);
+  if (thread_index() == 0)
     atomic_max(&findings->longest_row, longest);
 }
 
@@ -70,8 +69,9 @@ __global__ void inspect_ell(const Index *columns, rocspx_matrix_desc ell,
 
 EXTERN_C device_error launch_inspect_offsets(void *stream, const inspect_pattern_args *args) {
   return with_csr_pattern(args->matrix, [&](auto pattern) {
+    const int64_t blocks = threads_for(pattern.rows, elements_per_thread).blocks;
     return launch(inspect_offsets<decltype(pattern)>,
-                  threads_for(pattern.rows, elements_per_thread), stream, pattern,
+                  {blocks, default_block_threads, block_max_bytes}, stream, pattern,
                   args->length_limit, args->findings);
   });
 }
