@@ -21,6 +21,17 @@ TEST(Base, EachStatusHasItsOwnName) {
   EXPECT_STREQ(rocspx_status_name(static_cast<rocspx_status>(999)), "an unknown status");
 }
 
+TEST(Base, TheCallersOwnMessageBecomesOneBoundedLine) {
+  rocspx_set_last_error("two\nlines");
+  EXPECT_STREQ(rocspx_last_error(), "two?lines");
+  rocspx_set_last_error(rocspx_last_error() + 4);
+  EXPECT_STREQ(rocspx_last_error(), "lines");
+  rocspx_set_last_error(std::string(100000, 'x').c_str());
+  EXPECT_LT(std::string(rocspx_last_error()).size(), 5000U);
+  rocspx_set_last_error(nullptr);
+  EXPECT_STREQ(rocspx_last_error(), "");
+}
+
 TEST(Base, TypesHaveTheirSizes) {
   EXPECT_EQ(rocspx_type_size(ROCSPX_F32), 4);
   EXPECT_EQ(rocspx_type_size(ROCSPX_C64), 16);
@@ -78,6 +89,19 @@ TEST_F(Context, MemoryCallsCheckTheirArguments) {
   EXPECT_INVALID(rocspx_copy(handle, nullptr, memory, 8), "destination is null");
   EXPECT_OK(rocspx_free(handle, memory));
   EXPECT_INVALID(rocspx_free(handle, memory), "freed already");
+}
+
+TEST_F(Context, PinnedMemoryIsTheHostsAndNotTheAllocators) {
+  const int64_t allocations = context().allocation_count();
+  void *pinned = nullptr;
+  EXPECT_INVALID(rocspx_malloc_pinned(context().get(), -1, &pinned), "bytes is -1");
+  ASSERT_OK(rocspx_malloc_pinned(context().get(), sizeof(int32_t), &pinned));
+  EXPECT_EQ(context().allocation_count(), allocations);
+  const DeviceArray device(context(), std::vector<int32_t>{42});
+  ASSERT_OK(rocspx_copy(context().get(), pinned, device.data(), sizeof(int32_t)));
+  EXPECT_EQ(*static_cast<int32_t *>(pinned), 42);
+  EXPECT_OK(rocspx_free(context().get(), pinned));
+  EXPECT_INVALID(rocspx_free(context().get(), pinned), "freed already");
 }
 
 TEST_F(Context, TheDefaultsMultiplyAndMayBeDestroyedInAnyOrder) {

@@ -60,6 +60,10 @@ ROCSPX_API const char *rocspx_status_name(rocspx_status status);
  * It is empty before the first failure and valid until the next. */
 ROCSPX_API const char *rocspx_last_error(void);
 
+/* Replaces that line, for a function that the library calls back or a library built on this one.
+ * Null empties it. */
+ROCSPX_API void rocspx_set_last_error(const char *text);
+
 /* The bytes in one element, or 0 for what is not a type. */
 ROCSPX_API int64_t rocspx_type_size(rocspx_type type);
 

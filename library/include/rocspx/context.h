@@ -54,14 +54,19 @@ ROCSPX_API rocspx_status rocspx_context_describe(const rocspx_context *context,
                                                  rocspx_context_info *info);
 
 /* Gives up the handle, which may be null. The context lives on until the objects made from it are
- * destroyed, and then frees what remains from rocspx_malloc. Its stream must live as long. */
+ * destroyed, and then frees the memory that it has given. Its stream must live as long. */
 ROCSPX_API void rocspx_context_destroy(rocspx_context *context);
 
 /* Device memory from the context's allocator, for programs that include no GPU header. Zero bytes
  * give a null pointer. */
 ROCSPX_API rocspx_status rocspx_malloc(rocspx_context *context, int64_t bytes, void **memory);
 
-/* Frees null, or what rocspx_malloc gave on this context. Queued work may still be using it. */
+/* Pinned host memory, which copies to and from the device at full speed. It comes from the GPU
+ * runtime, not from the allocator. */
+ROCSPX_API rocspx_status rocspx_malloc_pinned(rocspx_context *context, int64_t bytes,
+                                              void **memory);
+
+/* Frees null, or what either of those gave on this context. Queued work may still be using it. */
 ROCSPX_API rocspx_status rocspx_free(rocspx_context *context, void *memory);
 
 /* Copies between host and device memory in any direction, after the queued work. Waits. */

@@ -21,32 +21,45 @@ rocspx_status require_device_room(const rocspx_context *context, double bytes) {
   return ROCSPX_OK;
 }
 
-static void release_data(const rocspx_context *context, const allocation *record) {
+static void release_data(const arena *memory, const allocation *record) {
+  const rocspx_context *context = memory->context;
   const rocspx_context_options *options = &context->options;
-  options->release(options->allocator_data, record->data, record->bytes, context->stream);
+  if (memory->is_pinned)
+    runtime_free_pinned(context->stream, record->data);
+  else
+    options->release(options->allocator_data, record->data, record->bytes, context->stream);
 }
 
-static rocspx_status allocate_data(const rocspx_context *context, allocation *record) {
+static rocspx_status allocate_pinned(allocation *record) {
+  record->data = runtime_malloc_pinned(record->bytes);
+  REQUIRE(record->data != NULL, ROCSPX_OUT_OF_MEMORY, "the host cannot pin %zu bytes",
+          record->bytes);
+  return ROCSPX_OK;
+}
+
+static rocspx_status allocate_data(const arena *memory, allocation *record) {
+  const rocspx_context *context = memory->context;
   const rocspx_context_options *options = &context->options;
   record->data = options->allocate(options->allocator_data, record->bytes, context->stream);
   REQUIRE(record->data != NULL, ROCSPX_OUT_OF_MEMORY,
           "the allocator has no room for %zu bytes on %s", record->bytes, context->properties.name);
   if ((uintptr_t)record->data % REQUIRED_ALIGNMENT == 0)
     return ROCSPX_OK;
-  release_data(context, record);
+  release_data(memory, record);
   return FAILURE(ROCSPX_INVALID_ARGUMENT, "the allocator gave %p, which is not aligned to %d bytes",
                  record->data, REQUIRED_ALIGNMENT);
 }
 
 rocspx_status arena_allocate(arena *memory, int64_t count, int64_t element_size,
                              void *pointer_address) {
-  TRY(require_device_room(memory->context, (double)count * (double)element_size));
+  if (!memory->is_pinned)
+    TRY(require_device_room(memory->context, (double)count * (double)element_size));
   allocation record = {.older = memory->newest, .bytes = (size_t)(count * element_size)};
   if (record.bytes > 0) {
-    TRY(allocate_data(memory->context, &record));
+    TRY(memory->is_pinned ? allocate_pinned(&record) : allocate_data(memory, &record));
     allocation *kept = malloc(sizeof *kept);
     if (kept == NULL)
-      release_data(memory->context, &record);
+      release_data(memory, &record);
     REQUIRE_ALLOCATED(kept, sizeof *kept);
     *kept = record;
     memory->newest = kept;
@@ -63,7 +76,7 @@ bool arena_free(arena *memory, const void *data) {
       continue;
     *link = record->older;
     memory->bytes -= (int64_t)record->bytes;
-    release_data(memory->context, record);
+    release_data(memory, record);
     free(record);
     return true;
   }

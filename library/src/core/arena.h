@@ -9,6 +9,7 @@ typedef struct arena {
   rocspx_context *context;
   struct allocation *newest;
   int64_t bytes;
+  bool is_pinned; /* it holds pinned host memory instead */
 } arena;
 
 /* Declares an arena that is freed when its scope ends, on every path. */

@@ -71,7 +71,8 @@ rocspx_status rocspx_context_create(int device, const rocspx_context_options *op
                               .stream = settings.stream,
                               .options = settings,
                               .memory = {.context = created},
-                              .caller_memory = {.context = created}};
+                              .caller_memory = {.context = created},
+                              .pinned_memory = {.context = created, .is_pinned = true}};
   const rocspx_status status = open_device(created);
   if (status == ROCSPX_OK)
     *context = created;
@@ -92,6 +93,7 @@ rocspx_context *context_retain(rocspx_context *context) {
 void context_release(rocspx_context *context) {
   if (--context->references > 0)
     return;
+  arena_release(&context->pinned_memory);
   arena_release(&context->caller_memory);
   arena_release(&context->memory);
   free(context);

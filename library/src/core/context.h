@@ -14,6 +14,7 @@ struct rocspx_context {
   rocspx_context_options options; /* with the default allocator filled in */
   arena memory;                   /* the context's own */
   arena caller_memory;            /* from rocspx_malloc */
+  arena pinned_memory;            /* from rocspx_malloc_pinned */
   void *mailbox;                  /* device memory where a kernel leaves a small result */
   struct kept_fault *kept_fault;  /* in device memory; see core/fault.h */
   bool expects_faults;

@@ -10,17 +10,23 @@ enum { MESSAGE_CAPACITY = 4096 + 512 };
 
 static _Thread_local char message[MESSAGE_CAPACITY];
 
+void rocspx_set_last_error(const char *text) {
+  /* Paths and words from files are quoted, and the message must remain one harmless line. The text
+   * may be a part of the present message. */
+  size_t length = 0;
+  for (; text != NULL && text[length] != '\0' && length + 1 < sizeof message; length++)
+    message[length] = (char)((unsigned char)text[length] < ' ' ? '?' : text[length]);
+  message[length] = '\0';
+}
+
 void set_last_error(const char *format, ...) {
-  const int prefix = snprintf(message, sizeof message, "%s: ", call_function_name());
+  char text[MESSAGE_CAPACITY];
+  const int prefix = snprintf(text, sizeof text, "%s: ", call_function_name());
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(message + prefix, sizeof message - (size_t)prefix, format, arguments);
+  vsnprintf(text + prefix, sizeof text - (size_t)prefix, format, arguments);
   va_end(arguments);
-
-  /* Paths and words from files are quoted, and the message must remain one harmless line. */
-  for (char *character = message; *character != '\0'; character++)
-    if ((unsigned char)*character < ' ')
-      *character = '?';
+  rocspx_set_last_error(text);
 }
 
 const char *rocspx_last_error(void) {

@@ -11,11 +11,21 @@ rocspx_status rocspx_malloc(rocspx_context *context, int64_t bytes, void **memor
   return arena_allocate(&context->caller_memory, bytes, 1, memory);
 }
 
+rocspx_status rocspx_malloc_pinned(rocspx_context *context, int64_t bytes, void **memory) {
+  API_CALL();
+  REQUIRE_POINTER(context);
+  REQUIRE_SIZE(bytes);
+  REQUIRE_POINTER(memory);
+  TRY(context_enter(context));
+  return arena_allocate(&context->pinned_memory, bytes, 1, memory);
+}
+
 rocspx_status rocspx_free(rocspx_context *context, void *memory) {
   API_CALL();
   REQUIRE_POINTER(context);
   TRY(context_enter(context));
-  REQUIRE_ARGUMENT(memory == NULL || arena_free(&context->caller_memory, memory),
+  REQUIRE_ARGUMENT(memory == NULL || arena_free(&context->caller_memory, memory) ||
+                       arena_free(&context->pinned_memory, memory),
                    "memory (%p) is freed already or is not from this context's rocspx_malloc",
                    memory);
   return ROCSPX_OK;

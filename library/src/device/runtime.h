@@ -59,9 +59,11 @@ EXTERN_C bool runtime_is_device_pointer(const void *pointer);
 
 /* Null on failure. */
 EXTERN_C void *runtime_malloc(size_t bytes);
+EXTERN_C void *runtime_malloc_pinned(size_t bytes);
 
-/* Waits for the stream first. */
+/* Both wait for the stream first. */
 EXTERN_C void runtime_free(void *stream, void *memory);
+EXTERN_C void runtime_free_pinned(void *stream, void *memory);
 
 /* Both enqueue. */
 EXTERN_C device_error runtime_copy(void *stream, void *destination, const void *source,

@@ -75,10 +75,23 @@ EXTERN_C void *runtime_malloc(size_t bytes) {
   return nullptr;
 }
 
+EXTERN_C void *runtime_malloc_pinned(size_t bytes) {
+  void *memory = nullptr;
+  if (hipHostMalloc(&memory, bytes, hipHostMallocDefault) == hipSuccess)
+    return memory;
+  (void)hipGetLastError();
+  return nullptr;
+}
+
 // A failure of either call is a broken device, which the next call that waits will report.
 EXTERN_C void runtime_free(void *stream, void *memory) {
   (void)hipStreamSynchronize(as_stream(stream));
   (void)hipFree(memory);
+}
+
+EXTERN_C void runtime_free_pinned(void *stream, void *memory) {
+  (void)hipStreamSynchronize(as_stream(stream));
+  (void)hipHostFree(memory);
 }
 
 EXTERN_C device_error runtime_copy(void *stream, void *destination, const void *source,

@@ -12,7 +12,6 @@ namespace {
 
 // A lane needs nearly all the registers that it can have, which leaves room for two such blocks.
 constexpr int threads = 128;
-constexpr int resident_blocks = 2;
 
 // The rows that a lane holds. The more there are, the fewer lanes share a sum or repeat a division.
 constexpr int slots = QR_REGISTER_ROWS / 32;
@@ -235,7 +234,7 @@ private:
 };
 
 template <typename Value, int lanes>
-__global__ void __launch_bounds__(threads, resident_blocks) qr_in_registers(qr_args args) {
+__global__ void LAUNCH_BOUNDS(threads, 2) qr_in_registers(qr_args args) {
   for (const int64_t thread : grid_range(whole_warps(args.qr.a.count * lanes))) {
     const int64_t problem = thread / lanes;
     const bool is_ours = accept_problem(args, problem);

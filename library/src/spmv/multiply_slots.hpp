@@ -10,7 +10,7 @@
 
 namespace rocspx {
 
-constexpr int slot_threads = 128;
+constexpr int slot_threads = 256;
 
 // The sum of some of one row's slots.
 template <typename Slots, typename Value, typename Vector>
@@ -64,7 +64,7 @@ struct RowSum {
 };
 
 template <typename Slots, typename Value, typename Vector>
-__global__ void __launch_bounds__(slot_threads)
+__global__ void LAUNCH_BOUNDS(slot_threads, sizeof(Vector) == 4 ? 8 : 5)
     multiply_slots(int64_t first_task, Slots matrix, const Value *values, bool conjugate,
                    Operands<Vector> operands) {
   const int64_t row = (first_task + blockIdx.x) * slot_threads + thread_index();

@@ -29,8 +29,9 @@ __device__ __forceinline__ void form_products(const Entries &entries,
     products[Tile::slot(turn)] = entries.values[turn] * factors[turn];
 }
 
+// Left to itself, the compiler saves registers by waiting for each load before it starts the next.
 template <typename Pattern, typename Value, typename Vector>
-__global__ void __launch_bounds__(TILE_THREADS)
+__global__ void LAUNCH_BOUNDS(TILE_THREADS, sizeof(Vector) == 4 ? 9 : 8)
     multiply_tiles(int64_t first_task, Pattern pattern, const Value *values, csr_tiles tiles,
                    Operands<Vector> operands) {
   const int64_t task = first_task + blockIdx.x;

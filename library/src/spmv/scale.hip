@@ -18,6 +18,9 @@ __global__ void scale(Operands<Vector> operands, int log2_side) {
 } // namespace
 
 EXTERN_C device_error launch_scale(void *stream, const spmv_operands *operands) {
+  const rocspx_scalar &beta = operands->beta;
+  if (beta.device_type == ROCSPX_NO_TYPE && beta.real == 1 && beta.imag == 0)
+    return DEVICE_OK;
   const int log2_side = log2_side_by_side(operands->y);
   return with_value_type(operands->y.type, [&](auto vector) {
     using Vector = TypeOf<decltype(vector)>;

@@ -7,6 +7,10 @@
 
 #include <hip/hip_runtime.h>
 
+// HIP's second bound counts wavefronts, not blocks, and the counts are tuned for NVIDIA's
+// registers.
+#define LAUNCH_BOUNDS(threads, resident_blocks) __launch_bounds__(threads)
+
 namespace rocspx::platform {
 
 constexpr const char *name = "amd";

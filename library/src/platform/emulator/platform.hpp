@@ -9,6 +9,8 @@
 
 #include <hip/hip_runtime.h>
 
+#define LAUNCH_BOUNDS(threads, resident_blocks)
+
 namespace rocspx::platform {
 
 constexpr const char *name = "emulator";

@@ -6,6 +6,14 @@
 
 #include <hip/hip_runtime.h>
 
+// A kernel's threads, and the blocks that a multiprocessor is to hold, which sets its registers.
+// The counts are for the cards that hold 2,048 threads.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define LAUNCH_BOUNDS(threads, resident_blocks) __launch_bounds__(threads, resident_blocks)
+#else
+#define LAUNCH_BOUNDS(threads, resident_blocks) __launch_bounds__(threads)
+#endif
+
 namespace rocspx::platform {
 
 constexpr const char *name = "nvidia";

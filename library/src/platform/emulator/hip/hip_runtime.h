@@ -101,6 +101,14 @@ hipError_t hipFuncGetAttributes(hipFuncAttributes *attributes, const void *kerne
 
 hipError_t hipMalloc(void **memory, size_t bytes);
 hipError_t hipFree(void *memory);
+// Kernels can reach pinned memory, so here it is device memory.
+constexpr unsigned hipHostMallocDefault = 0;
+inline hipError_t hipHostMalloc(void **memory, size_t bytes, unsigned /*flags*/) {
+  return hipMalloc(memory, bytes);
+}
+inline hipError_t hipHostFree(void *memory) {
+  return hipFree(memory);
+}
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t *attributes, const void *pointer);
 hipError_t hipMemcpyAsync(void *destination, const void *source, size_t bytes, hipMemcpyKind kind,
                           hipStream_t stream);

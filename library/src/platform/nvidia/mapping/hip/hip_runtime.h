@@ -17,6 +17,7 @@ using hipStream_t = cudaStream_t;
 #define hipErrorInvalidValue cudaErrorInvalidValue
 #define hipErrorNoBinaryForGpu cudaErrorNoKernelImageForDevice
 #define hipEventDisableTiming cudaEventDisableTiming
+#define hipHostMallocDefault cudaHostAllocDefault
 #define hipMemcpyDefault cudaMemcpyDefault
 #define hipStreamCaptureModeGlobal cudaStreamCaptureModeGlobal
 #define hipStreamNonBlocking cudaStreamNonBlocking
@@ -38,6 +39,8 @@ using hipStream_t = cudaStream_t;
 #define hipGraphExecDestroy cudaGraphExecDestroy
 #define hipGraphInstantiateWithFlags cudaGraphInstantiateWithFlags
 #define hipGraphLaunch cudaGraphLaunch
+#define hipHostFree cudaFreeHost
+#define hipHostMalloc cudaHostAlloc
 #define hipLaunchKernel cudaLaunchKernel
 #define hipMalloc cudaMalloc
 #define hipMemcpyAsync cudaMemcpyAsync
