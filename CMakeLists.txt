@@ -9,6 +9,7 @@ project(rocspx VERSION ${version} DESCRIPTION "Sparse linear algebra on GPUs" LA
 option(BUILD_CLIENTS_TESTS "Build rocspx-test" ${PROJECT_IS_TOP_LEVEL})
 option(BUILD_CLIENTS_BENCHMARKS "Build rocspx-bench" ${PROJECT_IS_TOP_LEVEL})
 option(BUILD_CLIENTS_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
+option(ROCSPX_MPI "Build librocspx_mpi, if MPI is found" ON)
 option(ROCSPX_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
 option(ROCSPX_FUZZ "Build the libFuzzer target; needs Clang" OFF)
 

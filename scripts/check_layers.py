@@ -15,6 +15,7 @@ PUBLIC = ROOT / "library" / "include" / "rocspx"
 SUFFIXES = {".c", ".h", ".cpp", ".hpp", ".hip"}
 PLATFORM_TEST = re.compile(r"^\s*#\s*(el)?if.*\b(__HIP|__CUDA|__AMDGCN|__NVCC|__gfx)", re.MULTILINE)
 HOST_OBJECT = re.compile(r"\brocspx_(context|matrix|plan|graph)\b")
+MPI_MAY_INCLUDE = re.compile(r"mpi/|core/(error|types|versioned)\.h")
 GPU_HEADER = re.compile(r"^(hip/|cuda|cub/|rocprim/)|\.hpp$")
 
 
@@ -24,6 +25,12 @@ def source_files(folder: Path) -> list[Path]:
 
 def includes(path: Path) -> list[str]:
     return re.findall(r'^\s*#\s*include\s*[<"]([^>"]+)', path.read_text(), re.MULTILINE)
+
+
+def declared_functions(for_mpi: bool) -> set[str]:
+    headers = [path for path in source_files(PUBLIC) if (path.name == "mpi.h") == for_mpi]
+    text = "".join(path.read_text() for path in headers)
+    return set(re.findall(r"^ROCSPX_API[^(;]*?(\w+)\(", text, re.MULTILINE))
 
 
 def library_faults(path: Path) -> Iterator[str]:
@@ -36,6 +43,8 @@ def library_faults(path: Path) -> Iterator[str]:
     for name in includes(path):
         if path.suffix in (".c", ".h") and folder != "platform" and GPU_HEADER.search(name):
             yield f"is C, and includes {name}"
+        if folder == "mpi" and (SOURCES / name).exists() and not MPI_MAY_INCLUDE.match(name):
+            yield f"is in librocspx_mpi, and includes {name}"
         is_host_layer = name.endswith(".h") and (SOURCES / name).exists()
         is_boundary = name.startswith("device/") or name.endswith("launch.h")
         if path.suffix in (".hip", ".hpp") and is_host_layer and not is_boundary:
@@ -55,16 +64,17 @@ def source_faults() -> Iterator[str]:
 
 def header_faults(path: Path) -> Iterator[str]:
     """Each public header must stand alone as pedantic C99 and C++11."""
-    for compiler, language, standard in (("cc", "c", "c99"), ("c++", "c++", "c++11")):
+    c, cxx = ("mpicc", "mpicxx") if path.name == "mpi.h" else ("cc", "c++")
+    for compiler, language, standard in ((c, "c", "c99"), (cxx, "c++", "c++11")):
         flags = [f"-std={standard}", "-pedantic", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
+        flags.append("-DOMPI_SKIP_MPICXX")
         command = [compiler, *flags, "-I", str(PUBLIC.parent), "-x", language, str(path)]
         if subprocess.run(command, check=False).returncode != 0:
             yield f"{path} does not compile as {standard}"
 
 
 def export_faults(library: str) -> Iterator[str]:
-    headers = "".join(path.read_text() for path in source_files(PUBLIC))
-    declared = set(re.findall(r"^ROCSPX_API[^(;]*?(\w+)\(", headers, re.MULTILINE))
+    declared = declared_functions(for_mpi="rocspx_mpi" in Path(library).name)
     command = ["nm", "--dynamic", "--defined-only", "--format=just-symbols", library]
     exported = set(subprocess.check_output(command, text=True).split())
     yield from (f"{library} exports {name}, which is not public" for name in exported - declared)

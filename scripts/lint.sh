@@ -3,7 +3,8 @@
 source "$(dirname "$0")/common.sh"
 cd "$root"
 
-install_platform emulator libgtest-dev clang clang-format clang-tidy libclang-rt-dev shellcheck python3-venv
+install_platform emulator libgtest-dev clang clang-format clang-tidy libclang-rt-dev shellcheck \
+  python3-venv libgraphblas-dev libopenmpi-dev
 if [[ ! -x build/tools/bin/mypy ]]; then
   say "installing ruff and mypy into build/tools"
   python3 -m venv build/tools

@@ -21,18 +21,6 @@ static rocspx_matrix *load(rocspx_context *context, const char *path) {
   return matrix;
 }
 
-static rocspx_dense ones(rocspx_context *context, int64_t length) {
-  const int64_t bytes = length * (int64_t)sizeof(double);
-  double *host = malloc((size_t)bytes);
-  for (int64_t row = 0; host != NULL && row < length; row++)
-    host[row] = 1;
-  void *device = NULL;
-  check(rocspx_malloc(context, bytes, &device));
-  check(rocspx_copy(context, device, host, bytes));
-  free(host);
-  return rocspx_vector(ROCSPX_F64, length, device);
-}
-
 int main(int argc, char **argv) {
   rocspx_context *context = NULL;
   check(rocspx_context_create(ROCSPX_CURRENT_DEVICE, NULL, &context));

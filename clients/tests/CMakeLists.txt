@@ -1,16 +1,20 @@
 find_package(GTest REQUIRED CONFIG)
 find_package(ZLIB REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
-add_executable(rocspx-test ${sources})
-target_include_directories(rocspx-test PRIVATE .)
-target_link_libraries(rocspx-test PRIVATE rocspx_clients_common rocspx_warnings GTest::gtest_main
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(rocspx_test_support STATIC ${support_sources})
+target_include_directories(rocspx_test_support PUBLIC .)
+target_link_libraries(rocspx_test_support PUBLIC rocspx_clients_common rocspx_warnings GTest::gtest
                       ZLIB::ZLIB)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
                             ROCSPX_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
 # The tests are host code whose build takes longer than their run.
-target_compile_options(rocspx-test PRIVATE -O1 ${ROCSPX_HOST_CXX_OPTIONS})
-target_precompile_headers(rocspx-test PRIVATE <gtest/gtest.h> <complex>)
+target_compile_options(rocspx_test_support PUBLIC -O1 ${ROCSPX_HOST_CXX_OPTIONS})
+target_precompile_headers(rocspx_test_support PUBLIC <gtest/gtest.h> <complex>)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(rocspx-test ${sources})
+target_link_libraries(rocspx-test PRIVATE rocspx_test_support GTest::gtest_main)
 
 # One ctest test for each group of suites, on each device that the build can play.
 function(rocspx_add_tests name filter)
@@ -35,6 +39,9 @@ if(ROCSPX_PLATFORM STREQUAL "emulator")
 endif()
 
 add_subdirectory(graphblas)
+if(TARGET rocspx_mpi)
+  add_subdirectory(mpi)
+endif()
 
 find_package(Python3 COMPONENTS Interpreter)
 if(BUILD_CLIENTS_BENCHMARKS AND Python3_FOUND)

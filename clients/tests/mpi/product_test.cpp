@@ -1,0 +1,217 @@
+// Distributed products, against the whole matrix's product on the host and on one device.
+#include <cmath>
+
+#include "mpi/spread.hpp"
+
+namespace {
+
+struct Request {
+  rocspx_operation operation = ROCSPX_FORWARD;
+  Deal rows = Deal::evenly;
+  Deal cols = Deal::evenly;
+  rocspx_plan_options options = sized<rocspx_plan_options>();
+  Layout layout;
+  bool gpu_aware = false;
+};
+
+// Each rank has whole vectors, and gives the product its own rows of them.
+struct SpreadProduct {
+  SpreadProduct(TestContext &context, const HostMatrix &whole, const Request &request)
+      : forward(request.operation == ROCSPX_FORWARD),
+        op_a(forward ? whole : whole.transposed(request.operation == ROCSPX_ADJOINT)),
+        type(request.options.vector_type != ROCSPX_NO_TYPE ? request.options.vector_type
+                                                           : whole->value_type),
+        x_share(op_a->cols, forward ? request.cols : request.rows),
+        y_share(op_a->rows, forward ? request.rows : request.cols),
+        plan(plan_of(spread(context, whole, request.rows, request.cols), request.operation,
+                     &request.options, request.gpu_aware)),
+        x(context, type, op_a->cols, request.layout, 1),
+        y(context, type, op_a->rows, request.layout, 2) {}
+
+  std::vector<char> run(rocspx_scalar alpha, rocspx_scalar beta) const {
+    x.upload();
+    y.upload();
+    must(rocspx_mpi_spmv(plan.get(), alpha, x_share.of(x.device()), beta, y_share.of(y.device())));
+    return y.download();
+  }
+
+  testing::AssertionResult matches(const std::vector<char> &result, rocspx_scalar alpha,
+                                   rocspx_scalar beta) const {
+    expected_product expected =
+        reference_product(&y_share.of(op_a).desc(), alpha, x.host(), beta, y_share.of(y.host()));
+    const mismatch wrong = find_mismatch(&expected, y_share.of(y.view_of(result.data())));
+    expected_product_release(&expected);
+    return wrong.found ? testing::AssertionFailure() << wrong.text : testing::AssertionSuccess();
+  }
+
+  testing::AssertionResult is_right(rocspx_scalar alpha = rocspx_real(-1.5),
+                                    rocspx_scalar beta = rocspx_real(0.5)) const {
+    return matches(run(alpha, beta), alpha, beta);
+  }
+
+  bool forward;
+  HostMatrix op_a;
+  rocspx_type type;
+  Share x_share;
+  Share y_share;
+  MpiPlan plan;
+  Vectors x;
+  Vectors y;
+};
+
+constexpr rocspx_operation operations[] = {ROCSPX_FORWARD, ROCSPX_TRANSPOSE, ROCSPX_ADJOINT};
+
+class MpiProduct : public DeviceTest {
+protected:
+  static HostMatrix scattered(rocspx_type type) {
+    return {rows_of_lengths(std::vector<int64_t>(90, 6), 70), {type, ROCSPX_I64, ROCSPX_I64, 0}};
+  }
+};
+
+TEST_F(MpiProduct, IsRightForEachTypeOperationAndDeal) {
+  size_t turn = 0;
+  for (const rocspx_type type : value_types)
+    for (const rocspx_operation operation : operations)
+      for (const Deal rows : deals) {
+        const HostMatrix whole = scattered(type).retyped(all_index_types(type)[turn % 6]);
+        Request request;
+        request.operation = operation;
+        request.rows = rows;
+        request.cols = deals[turn / 2 % 3];
+        request.options.kind = turn++ % 2 == 0 ? ROCSPX_IN_PLACE : ROCSPX_PACKED;
+        const rocspx_scalar alpha = rocspx_complex(0.5, is_complex_type(type) ? -2 : 0);
+        EXPECT_TRUE(SpreadProduct(context(), whole, request).is_right(alpha)) << "case " << turn;
+      }
+}
+
+TEST_F(MpiProduct, IsRightForEachSmallEdgeShape) {
+  for (const Shape &shape : edge_shapes()) {
+    const HostMatrix whole(shape.pattern, plain_types());
+    if (whole->nnz > 6000 || whole->cols > 6000)
+      continue;
+    for (const rocspx_operation operation : {ROCSPX_FORWARD, ROCSPX_ADJOINT}) {
+      Request request;
+      request.operation = operation;
+      EXPECT_TRUE(SpreadProduct(context(), whole, request).is_right()) << shape.name;
+    }
+  }
+}
+
+// Sums of small integers are exact in any order.
+TEST_F(MpiProduct, EqualsTheProductOnOneDevice) {
+  const HostMatrix whole = HostMatrix::generated("poisson:7");
+  SpreadProduct product(context(), whole, {});
+  for (int64_t row = 0; row < whole->cols; row++)
+    product.x.set(row, {static_cast<long double>(row * row % 101), 0});
+  const std::vector<char> spread_y = product.run(rocspx_real(1), rocspx_real(0));
+  must(rocspx_spmv(plan_of(whole.upload(context())).get(), rocspx_real(1), product.x.device(),
+                   rocspx_real(0), product.y.device()));
+  const std::vector<char> single_y = product.y.download();
+  const rocspx_dense spread_part = product.y_share.of(product.y.view_of(spread_y.data()));
+  const rocspx_dense single_part = product.y_share.of(product.y.view_of(single_y.data()));
+  for (int64_t row = 0; row < single_part.rows; row++)
+    EXPECT_EQ(get_element(&spread_part, row, 0).real, get_element(&single_part, row, 0).real);
+}
+
+TEST_F(MpiProduct, TakesAnyCountOfComplexVectorsWithARealMatrix) {
+  for (const rocspx_operation operation : {ROCSPX_FORWARD, ROCSPX_ADJOINT})
+    for (const int64_t vectors : {0, 3, 4, 9}) {
+      Request request;
+      request.operation = operation;
+      request.options.vector_type = ROCSPX_C32;
+      request.options.vectors = 4;
+      request.layout = {vectors, vectors % 2 == 1, 2};
+      EXPECT_TRUE(SpreadProduct(context(), scattered(ROCSPX_F32), request).is_right()) << vectors;
+    }
+}
+
+TEST_F(MpiProduct, ZeroScalarsHideNanAndInfReachesOnlyItsRows) {
+  for (const rocspx_operation operation : operations) {
+    Request request;
+    request.operation = operation;
+    SpreadProduct product(context(), scattered(ROCSPX_F64), request);
+    product.x.set(3, {INFINITY, 0});
+    EXPECT_TRUE(product.is_right());
+    product.x.fill({NAN, 0});
+    const DeviceScalar zero(context(), ROCSPX_F64, rocspx_real(0));
+    EXPECT_TRUE(
+        product.matches(product.run(zero.get(), rocspx_real(2)), rocspx_real(0), rocspx_real(2)));
+    product.x.fill({1, 0});
+    product.y.fill({NAN, 0});
+    EXPECT_TRUE(product.is_right(rocspx_real(1), rocspx_real(0)));
+  }
+}
+
+TEST_F(MpiProduct, AReproduciblePlanRepeatsItsBits) {
+  Request request;
+  request.operation = ROCSPX_ADJOINT;
+  request.options.kind = ROCSPX_PACKED;
+  request.options.reproducible = 1;
+  const HostMatrix whole(rows_of_lengths(std::vector<int64_t>(600, 8), 40),
+                         plain_types(ROCSPX_C32));
+  const SpreadProduct product(context(), whole, request);
+  const std::vector<char> first = product.run(rocspx_real(1), rocspx_real(0));
+  for (int run = 0; run < 5; run++)
+    EXPECT_EQ(product.run(rocspx_real(1), rocspx_real(0)), first);
+}
+
+TEST_F(MpiProduct, DevicePointersGoStraightToMpiOnRequest) {
+  if (!context().is_emulated() && std::getenv("ROCSPX_TEST_GPU_AWARE") == nullptr)
+    GTEST_SKIP() << "set ROCSPX_TEST_GPU_AWARE=1 if this MPI takes device pointers";
+  for (const rocspx_operation operation : operations) {
+    Request request;
+    request.operation = operation;
+    request.gpu_aware = true;
+    request.layout.vectors = 3;
+    EXPECT_TRUE(SpreadProduct(context(), scattered(ROCSPX_C64), request).is_right());
+  }
+}
+
+TEST_F(MpiProduct, TakesRowsFromDeviceMemory) {
+  const HostMatrix whole = scattered(ROCSPX_F64);
+  const Share rows(whole->rows, Deal::evenly);
+  const Share cols(whole->cols, Deal::evenly);
+  const DeviceCsr own(context(), rows.of(whole));
+  rocspx_mpi_matrix *made = nullptr;
+  ASSERT_OK(
+      rocspx_mpi_matrix_create(context().get(), MPI_COMM_WORLD, &own.desc, cols.count, &made));
+  const MpiMatrix matrix(made);
+  auto info = sized<rocspx_mpi_matrix_info>();
+  ASSERT_OK(rocspx_mpi_matrix_describe(made, &info));
+  EXPECT_EQ(std::tie(info.rows, info.cols), std::tie(whole->rows, whole->cols));
+  EXPECT_EQ(std::tie(info.first_row, info.first_col), std::tie(rows.first, cols.first));
+  std::vector<Entry> block;
+  for (const Entry &entry : rows.of(whole).entries())
+    if (entry.column >= cols.first && entry.column < cols.first + cols.count)
+      block.push_back({entry.row, entry.column - cols.first, entry.value});
+  EXPECT_EQ(HostMatrix::download(context(), info.diagonal_block).entries(), block);
+}
+
+TEST_F(MpiProduct, ASlabOfAStencilExchangesOnePlaneWithEachNeighbour) {
+  const int64_t side = int64_t{2} * rank_count();
+  const HostMatrix whole = HostMatrix::generated("stencil7:" + std::to_string(side));
+  auto info = sized<rocspx_mpi_plan_info>();
+  ASSERT_OK(rocspx_mpi_plan_describe(plan_of(spread(context(), whole)).get(), &info));
+  const int64_t neighbours = (own_rank() > 0 ? 1 : 0) + (is_last_rank() ? 0 : 1);
+  EXPECT_EQ(info.rows, 2 * side * side);
+  EXPECT_EQ(info.sent_messages, neighbours);
+  EXPECT_EQ(info.received_messages, neighbours);
+  EXPECT_EQ(info.sent_bytes, neighbours * side * side * 8);
+  EXPECT_EQ(info.received_bytes, info.sent_bytes);
+}
+
+// The last rank owns nearly all of 2^40 columns, and no rank could hold an array that long.
+TEST_F(MpiProduct, SetUpHoldsNothingOfGlobalSize) {
+  const int64_t cols = int64_t{1} << 40;
+  const HostMatrix own(1, cols, {{0, own_rank(), 2}, {0, cols - 1, 3}},
+                       {ROCSPX_F64, ROCSPX_I64, ROCSPX_I64, 0});
+  rocspx_mpi_matrix *made = nullptr;
+  ASSERT_OK(rocspx_mpi_matrix_create(context().get(), MPI_COMM_WORLD, &own.desc(),
+                                     is_last_rank() ? cols - own_rank() : 1, &made));
+  auto info = sized<rocspx_mpi_plan_info>();
+  ASSERT_OK(rocspx_mpi_plan_describe(plan_of(MpiMatrix(made)).get(), &info));
+  EXPECT_EQ(info.sent_messages, is_last_rank() ? rank_count() - 1 : 0);
+  EXPECT_EQ(info.received_bytes, is_last_rank() ? 0 : 8);
+}
+
+} // namespace

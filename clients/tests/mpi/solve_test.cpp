@@ -1,0 +1,80 @@
+// Distributed solves, against the same solve on one device.
+#include "mpi/spread_system.hpp"
+
+namespace {
+
+// Solves on one device, and compares this rank's rows with those of the solve before.
+testing::AssertionResult equals_single_solve(SpreadSystem &system, double tolerance) {
+  const Vectors &x = system.single.x;
+  const std::vector<char> spread_x = x.download();
+  const testing::AssertionResult converged = system.single.converges();
+  if (!converged)
+    return converged;
+  const std::vector<char> single_x = x.download();
+  const rocspx_dense found = system.share.of(x.view_of(spread_x.data()));
+  const rocspx_dense wanted = system.share.of(x.view_of(single_x.data()));
+  for (int64_t row = 0; row < wanted.rows; row++) {
+    const wide_value a = get_element(&found, row, 0);
+    const wide_value b = get_element(&wanted, row, 0);
+    if (!(std::hypot(a.real - b.real, a.imag - b.imag) <= tolerance))
+      return testing::AssertionFailure() << "row " << row << ": " << a.real << ", not " << b.real;
+  }
+  return testing::AssertionSuccess();
+}
+
+class MpiSolve : public MethodTest {};
+INSTANTIATE_TEST_SUITE_P(Methods, MpiSolve, MethodTest::all(), MethodTest::name);
+
+TEST_P(MpiSolve, MatchesOneDeviceInEachType) {
+  size_t turn = 0;
+  for (const rocspx_type type : value_types) {
+    SpreadSystem system(context(), random_matrix(60, type), GetParam(), deals[turn++ % 3]);
+    EXPECT_OK(system.solve());
+    EXPECT_TRUE(equals_single_solve(system, is_single_type(type) ? 1e-3 : 1e-6));
+    EXPECT_LE(std::abs(system.report.iterations - system.single.report.iterations), 2);
+  }
+}
+
+TEST_P(MpiSolve, AnInverseOfEachDiagonalBlockSavesIterations) {
+  for (const Deal deal : {Deal::evenly, Deal::to_odd_ranks}) {
+    SpreadSystem system(context(), HostMatrix::generated("poisson:8"), GetParam(), deal);
+    const bool is_cg = GetParam() == ROCSPX_CG;
+    rocspx_matrix *made = nullptr;
+    ASSERT_OK(rocspx_mpi_agree(
+        MPI_COMM_WORLD, is_cg ? rocspx_fsai(system.diagonal_block(), nullptr, &made)
+                              : rocspx_spai(system.diagonal_block(), nullptr, &made, nullptr)));
+    const Matrix inverse(made);
+    const Plan first = plan_of(inverse);
+    const Plan second = is_cg ? plan_of(inverse, ROCSPX_ADJOINT) : Plan();
+    const rocspx_operator preconditioner = operator_of(first, second);
+    EXPECT_OK(system.solve(&preconditioner));
+    EXPECT_TRUE(equals_single_solve(system, 1e-6));
+    EXPECT_LT(system.report.iterations, system.single.report.iterations);
+  }
+}
+
+TEST_P(MpiSolve, OneRanksProgressFunctionStopsThemAll) {
+  SpreadSystem system(context(), HostMatrix::generated("poisson:6"), GetParam());
+  system.options.wait_interval = 1;
+  if (is_last_rank())
+    system.options.progress = [](void *, const rocspx_solve_report *so_far) {
+      return so_far->iterations == 3 ? 1 : 0;
+    };
+  EXPECT_FAILS(system.solve(), ROCSPX_STOPPED, "asked to stop");
+  EXPECT_EQ(system.report.iterations, 3);
+}
+
+class MpiGmres : public DeviceTest {};
+
+TEST_F(MpiGmres, ALongCycleSumsMoreThanOneMeetingHolds) {
+  std::vector<Entry> cycle;
+  for (int64_t row = 0; row < 70; row++)
+    cycle.push_back({row, (row + 1) % 70, 1});
+  SpreadSystem system(context(), HostMatrix(70, 70, cycle), ROCSPX_GMRES);
+  system.options.restart = system.single.options.restart = 70;
+  EXPECT_OK(system.solve());
+  EXPECT_EQ(system.report.iterations, 70);
+  EXPECT_TRUE(equals_single_solve(system, 1e-6));
+}
+
+} // namespace

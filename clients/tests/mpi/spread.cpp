@@ -1,0 +1,76 @@
+#include "mpi/spread.hpp"
+
+int own_rank() {
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  return rank;
+}
+
+int rank_count() {
+  int count = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &count);
+  return count;
+}
+
+namespace {
+
+int64_t start_of(int rank, int64_t length, Deal deal) {
+  if (rank == rank_count())
+    return length;
+  if (deal == Deal::evenly)
+    return length * rank / rank_count();
+  return deal == Deal::to_odd_ranks && rank > 0 ? length * (rank / 2) / (rank_count() / 2) : 0;
+}
+
+} // namespace
+
+Share::Share(int64_t length, Deal deal)
+    : first(start_of(own_rank(), length, deal)),
+      count(start_of(own_rank() + 1, length, deal) - first) {}
+
+HostMatrix Share::of(const HostMatrix &matrix) const {
+  std::vector<Entry> own;
+  for (const Entry &entry : matrix.entries())
+    if (entry.row >= first && entry.row < first + count)
+      own.push_back({entry.row - first, entry.column, entry.value});
+  return {count, matrix->cols, own, types_of(&matrix.desc())};
+}
+
+rocspx_dense Share::of(rocspx_dense vectors) const {
+  const int64_t bytes_before = first * vectors.row_stride * rocspx_type_size(vectors.type);
+  vectors.data = count > 0 ? static_cast<char *>(vectors.data) + bytes_before : nullptr;
+  vectors.rows = count;
+  return vectors;
+}
+
+MpiMatrix spread(TestContext &context, const HostMatrix &whole, Deal rows, Deal cols) {
+  rocspx_mpi_matrix *matrix = nullptr;
+  must(rocspx_mpi_matrix_create(context.get(), MPI_COMM_WORLD,
+                                &Share(whole->rows, rows).of(whole).desc(),
+                                Share(whole->cols, cols).count, &matrix));
+  return MpiMatrix(matrix);
+}
+
+MpiPlan plan_of(const MpiMatrix &matrix, rocspx_operation operation,
+                const rocspx_plan_options *product, bool gpu_aware) {
+  const rocspx_mpi_plan_options options = {sizeof options, product, gpu_aware};
+  rocspx_mpi_plan *plan = nullptr;
+  must(rocspx_mpi_plan_create(matrix.get(), operation, &options, &plan));
+  return MpiPlan(plan);
+}
+
+testing::AssertionResult last_rank_failed(rocspx_status status, rocspx_status expected,
+                                          const std::string &text) {
+  const testing::AssertionResult quoted = failed_with(status, expected, text);
+  if (!quoted || is_last_rank())
+    return quoted;
+  return failed_with(status, expected, "rank " + std::to_string(rank_count() - 1) + " failed: ");
+}
+
+int main(int argc, char **argv) {
+  MPI_Init(&argc, &argv);
+  testing::InitGoogleTest(&argc, argv);
+  const int status = RUN_ALL_TESTS();
+  MPI_Finalize();
+  return status;
+}

@@ -1,0 +1,153 @@
+/* Making, describing and destroying a distributed plan. */
+#include "mpi/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/types.h"
+#include "core/versioned.h"
+
+static int64_t element_bytes(const rocspx_mpi_plan *plan) {
+  return rocspx_type_size(plan->local_info.vector_type);
+}
+
+static rocspx_status copy_neighbours(host_arena *memory, const neighbours *source,
+                                     neighbours *copy) {
+  const size_t bytes = (size_t)source->count * sizeof(int);
+  TRY(allocate_neighbours(memory, source->count, copy));
+  copy->count = source->count;
+  copy->halo_length = source->halo_length;
+  memcpy(copy->ranks, source->ranks, bytes);
+  memcpy(copy->lengths, source->lengths, bytes);
+  memcpy(copy->starts, source->starts, bytes);
+  return ROCSPX_OK;
+}
+
+static rocspx_status make_buffers(rocspx_mpi_plan *plan, const halo_side *side, halo_path *path) {
+  rocspx_matrix_desc coupling = {.struct_size = sizeof coupling};
+  TRY(rocspx_matrix_describe(side->coupling, &coupling));
+  const int64_t row_bytes = plan->vectors * element_bytes(plan);
+  path->selected_length = coupling.rows;
+  TRY(rocspx_malloc(plan->context, coupling.rows * row_bytes, &path->selected));
+  TRY(rocspx_malloc(plan->context, coupling.cols * row_bytes, &path->halo));
+  if (!plan->gpu_aware)
+    TRY(rocspx_malloc_pinned(plan->context, coupling.cols * row_bytes, &path->pinned_halo));
+  return copy_neighbours(&plan->memory, &side->neighbours, &path->neighbours);
+}
+
+/* These plans are small, so they can afford to be reproducible always. The last of them adds with
+ * atomics, but only once to each element of y, and it does not visit the others. */
+static rocspx_status plan_halo(rocspx_mpi_plan *plan, const halo_side *from, const halo_side *to,
+                               rocspx_operation transposition, const rocspx_plan_options *product) {
+  const rocspx_plan_options in_place = {.struct_size = sizeof in_place,
+                                        .vector_type = plan->local_info.vector_type,
+                                        .vectors = plan->vectors};
+  rocspx_plan_options summing = in_place;
+  summing.reproducible = 1;
+  summing.compensated = product->compensated;
+  rocspx_plan_options packed = summing;
+  packed.kind = ROCSPX_PACKED;
+  TRY(rocspx_plan_create(from->selection, ROCSPX_FORWARD, &in_place, &plan->outward.selection));
+  TRY(rocspx_plan_create(from->coupling, transposition, &packed, &plan->outward.coupling));
+  TRY(rocspx_plan_create(to->coupling, ROCSPX_FORWARD, &summing, &plan->inward.coupling));
+  TRY(rocspx_plan_create(to->selection, ROCSPX_TRANSPOSE, &in_place, &plan->inward.selection));
+  TRY(make_buffers(plan, from, &plan->outward));
+  return make_buffers(plan, to, &plan->inward);
+}
+
+static rocspx_status plan_locally(rocspx_mpi_plan *plan, const rocspx_mpi_matrix *matrix,
+                                  rocspx_operation operation,
+                                  const rocspx_mpi_plan_options *given) {
+  rocspx_mpi_plan_options options;
+  rocspx_plan_options product;
+  TRY(read_versioned(&options, sizeof options, given, "options"));
+  TRY(read_versioned(&product, sizeof product, options.product, "options->product"));
+  TRY(rocspx_plan_create(matrix->info.diagonal_block, operation, &product, &plan->local));
+  plan->local_info.struct_size = sizeof plan->local_info;
+  TRY(rocspx_plan_describe(plan->local, &plan->local_info));
+  plan->vectors = min_int64(max_int64(product.vectors, 1), MOST_HALO_VECTORS);
+  plan->gpu_aware = options.gpu_aware != 0;
+  return operation == ROCSPX_FORWARD
+             ? plan_halo(plan, &matrix->cols, &matrix->rows, ROCSPX_TRANSPOSE, &product)
+             : plan_halo(plan, &matrix->rows, &matrix->cols, operation, &product);
+}
+
+/* Collective. */
+static rocspx_status connect(rocspx_mpi_plan *plan, rocspx_operation operation) {
+  const setting settings[] = {{"operation", operation},
+                              {"the vectors' type", plan->local_info.vector_type},
+                              {"options->product->vectors", (double)plan->vectors}};
+  TRY(require_same(&plan->all, settings, sizeof settings / sizeof *settings));
+  const neighbours *sources = &plan->inward.neighbours;
+  const neighbours *targets = &plan->outward.neighbours;
+  const int keep_the_ranks = 0;
+  TRY_MPI(MPI_Dist_graph_create_adjacent(
+      plan->all.communicator, sources->count, sources->ranks, sources->lengths, targets->count,
+      targets->ranks, targets->lengths, MPI_INFO_NULL, keep_the_ranks, &plan->neighbourhood));
+  return ROCSPX_OK;
+}
+
+static rocspx_status allocate_plan(const rocspx_mpi_matrix *matrix, rocspx_mpi_plan *const *plan,
+                                   rocspx_mpi_plan **created) {
+  REQUIRE_POINTER(plan);
+  *created = malloc(sizeof **created);
+  REQUIRE_ALLOCATED(*created, sizeof **created);
+  **created = (rocspx_mpi_plan){
+      .context = matrix->context, .all = matrix->all, .neighbourhood = MPI_COMM_NULL};
+  return ROCSPX_OK;
+}
+
+rocspx_status rocspx_mpi_plan_create(rocspx_mpi_matrix *matrix, rocspx_operation operation,
+                                     const rocspx_mpi_plan_options *options,
+                                     rocspx_mpi_plan **plan) {
+  MPI_API_CALL();
+  REQUIRE_POINTER(matrix);
+  rocspx_mpi_plan *created = NULL;
+  rocspx_status status = allocate_plan(matrix, plan, &created);
+  if (status == ROCSPX_OK)
+    status = plan_locally(created, matrix, operation, options);
+  status = agree(&matrix->all, status);
+  if (status == ROCSPX_OK)
+    status = connect(created, operation);
+  if (status == ROCSPX_OK)
+    *plan = created;
+  else
+    rocspx_mpi_plan_destroy(created);
+  return status;
+}
+
+rocspx_status rocspx_mpi_plan_describe(const rocspx_mpi_plan *plan, rocspx_mpi_plan_info *info) {
+  MPI_API_CALL();
+  REQUIRE_POINTER(plan);
+  TRY(check_versioned(info, "info"));
+  const neighbours *sources = &plan->inward.neighbours;
+  const neighbours *targets = &plan->outward.neighbours;
+  const rocspx_mpi_plan_info known = {.rows = plan->local_info.rows,
+                                      .cols = plan->local_info.cols,
+                                      .sent_bytes = targets->halo_length * element_bytes(plan),
+                                      .sent_messages = targets->count,
+                                      .received_bytes = sources->halo_length * element_bytes(plan),
+                                      .received_messages = sources->count};
+  write_versioned(info, &known, sizeof known);
+  return ROCSPX_OK;
+}
+
+static void release_path(rocspx_context *context, const halo_path *path) {
+  (void)rocspx_free(context, path->selected);
+  (void)rocspx_free(context, path->halo);
+  (void)rocspx_free(context, path->pinned_halo);
+  rocspx_plan_destroy(path->selection);
+  rocspx_plan_destroy(path->coupling);
+}
+
+void rocspx_mpi_plan_destroy(rocspx_mpi_plan *plan) {
+  if (plan == NULL)
+    return;
+  if (plan->neighbourhood != MPI_COMM_NULL)
+    MPI_Comm_free(&plan->neighbourhood);
+  release_path(plan->context, &plan->outward);
+  release_path(plan->context, &plan->inward);
+  rocspx_plan_destroy(plan->local); /* last, as it may be all that holds the context */
+  host_release(&plan->memory);
+  free(plan);
+}

@@ -1,0 +1,34 @@
+/* A distributed product. mpi/matrix.h has the formula that it follows. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "mpi/matrix.h"
+
+/* The most vectors in one exchange. */
+enum { MOST_HALO_VECTORS = 16 };
+
+/* The way from x to the halo that is sent, or from the halo that is received to y. Its buffers hold
+ * interleaved vectors, so that a neighbour's part of all of them is one message. */
+typedef struct halo_path {
+  rocspx_plan *selection;
+  rocspx_plan *coupling;
+  int64_t selected_length;
+  void *selected; /* between the two plans */
+  void *halo;
+  void *pinned_halo; /* null if MPI takes device pointers */
+  neighbours neighbours;
+} halo_path;
+
+struct rocspx_mpi_plan {
+  rocspx_context *context; /* kept alive by the plans */
+  ranks all;
+  MPI_Comm neighbourhood;
+  rocspx_plan *local;
+  rocspx_plan_info local_info;
+  int64_t vectors; /* that the buffers hold */
+  bool gpu_aware;
+  halo_path outward;
+  halo_path inward;
+  host_arena memory;
+};

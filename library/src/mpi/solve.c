@@ -1,0 +1,71 @@
+/* rocspx_solve, with its sums and its decision to stop made over the ranks. */
+#include "core/types.h"
+#include "core/versioned.h"
+#include "mpi/ranks.h"
+
+typedef struct shared_solve {
+  rocspx_context *context;
+  ranks all;
+  rocspx_solve_options given;
+} shared_solve;
+
+static rocspx_status sum(void *data, rocspx_dense values) {
+  const shared_solve *solve = data;
+  for (int64_t first = 0; first < values.rows; first += MEETING_NUMBERS) {
+    double numbers[MEETING_NUMBERS];
+    double *device = (double *)values.data + first;
+    const int count = (int)min_int64(values.rows - first, MEETING_NUMBERS);
+    const int64_t bytes = count * (int64_t)sizeof *numbers;
+    TRY(rocspx_copy(solve->context, numbers, device, bytes));
+    TRY(sum_over_ranks(&solve->all, ROCSPX_OK, numbers, count));
+    TRY(rocspx_copy(solve->context, device, numbers, bytes));
+  }
+  return ROCSPX_OK;
+}
+
+/* A failure here is some rank's that has left. The solve meets it again at its next sum. */
+static int progress(void *data, const rocspx_solve_report *so_far) {
+  const shared_solve *solve = data;
+  const rocspx_solve_options *given = &solve->given;
+  double stops = given->progress != NULL && given->progress(given->progress_data, so_far) != 0;
+  return sum_over_ranks(&solve->all, ROCSPX_OK, &stops, 1) != ROCSPX_OK || stops > 0;
+}
+
+static rocspx_status read_options(const rocspx_solve_options *given,
+                                  rocspx_solve_options *options) {
+  TRY(read_versioned(options, sizeof *options, given, "options"));
+  REQUIRE_ARGUMENT(options->sum == NULL, "options->sum is set, but this call makes the sums");
+  return ROCSPX_OK;
+}
+
+/* These decide which calls a solve makes. */
+static rocspx_status require_same_course(const shared_solve *solve, rocspx_type type,
+                                         bool is_preconditioned) {
+  const rocspx_solve_options *options = &solve->given;
+  const setting settings[] = {{"b.type", type},
+                              {"preconditioner != NULL", is_preconditioned},
+                              {"options->method", options->method},
+                              {"options->start_from_x", options->start_from_x != 0},
+                              {"options->tolerance", options->tolerance},
+                              {"options->max_iterations", (double)options->max_iterations},
+                              {"options->restart", (double)options->restart},
+                              {"options->wait_interval", (double)options->wait_interval}};
+  return require_same(&solve->all, settings, sizeof settings / sizeof *settings);
+}
+
+rocspx_status rocspx_mpi_solve(rocspx_context *context, MPI_Comm communicator,
+                               const rocspx_operator *a, const rocspx_operator *preconditioner,
+                               rocspx_dense b, rocspx_dense x, const rocspx_solve_options *options,
+                               rocspx_solve_report *report) {
+  MPI_API_CALL();
+  shared_solve solve = {.context = context};
+  TRY(find_ranks(communicator, &solve.all));
+  TRY(agree(&solve.all, read_options(options, &solve.given)));
+  TRY(require_same_course(&solve, b.type, preconditioner != NULL));
+  rocspx_solve_options shared = solve.given;
+  shared.sum = sum;
+  shared.progress = progress;
+  shared.sum_data = shared.progress_data = &solve;
+  return agree_on_leaving(&solve.all,
+                          rocspx_solve(context, a, preconditioner, b, x, &shared, report));
+}
