@@ -18,8 +18,9 @@ bitcode=$(dirname "$(find "$libraries" -name ocml.bc -print -quit)")
 for target in "$@"; do
   mkdir -p "build/spills/$target"
   for source in library/src/*/*.hip; do
-    grep -q 'platform_\(scan\|sort\)' "$source" || echo "$source"
-  done | xargs -P "$(nproc)" -I SOURCE sh -c '"$@" -o "$0/$(echo SOURCE | tr / _).s" SOURCE' "build/spills/$target" \
+    grep -q 'platform_\(scan\|sort\)' "$source" ||
+      echo "$source -o build/spills/$target/${source//\//_}.s"
+  done | xargs -P "$(nproc)" -L 1 \
     clang-19 -x hip -std=c++17 -O3 --cuda-device-only -S --offload-arch="$target" \
     --rocm-path=/usr --rocm-device-lib-path="$bitcode" -munsafe-fp-atomics -w \
     -Ilibrary/include -Ilibrary/src -Ilibrary/src/platform/amd

@@ -9,7 +9,9 @@ enum {
   LARGE_BYTES = 100 * 1000 * 1000, /* from here a few calls outlast the events' own cost */
   LARGE_BATCH = 3,
   SMALL_BATCH = 200,
-  BATCHES = 15,
+  LARGE_BATCHES = 15,
+  /* A small product's time is the host's for a launch, so these outlast a passing disturbance. */
+  SMALL_BATCHES = 101,
   WAITING_CALLS = 7
 };
 
@@ -38,8 +40,10 @@ static int64_t count_calls(const bench_session *session, int64_t usual) {
 }
 
 timing time_enqueued(const bench_session *session, gpu_work *work, void *data, int64_t bytes) {
-  const int64_t full_batch = bytes >= LARGE_BYTES ? LARGE_BATCH : SMALL_BATCH;
-  const int64_t calls = count_calls(session, BATCHES * full_batch);
+  const bool is_large = bytes >= LARGE_BYTES;
+  const int64_t full_batch = is_large ? LARGE_BATCH : SMALL_BATCH;
+  const int64_t calls =
+      count_calls(session, (is_large ? LARGE_BATCHES : SMALL_BATCHES) * full_batch);
   const int batch = (int)(calls < full_batch ? calls : full_batch);
   const int64_t batches = (calls + batch - 1) / batch;
   double *samples = allocate(batches, sizeof *samples);

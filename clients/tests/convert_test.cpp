@@ -107,6 +107,29 @@ TEST_F(Convert, SortedBandsWithGapsKeepTheirPlacesInEllAndDia) {
   }
 }
 
+// Row 1,000 of 3,000 is not among those from which the diagonals are guessed.
+TEST_F(Convert, OneIrregularRowOfALargeBandStillReachesDia) {
+  using Row = std::vector<int64_t>;
+  for (const Row &odd_row : {Row{999, 1000, 2500}, Row{1001, 1000, 999}, Row{1000, 1000}, Row{}}) {
+    Pattern band = {3002, {}};
+    for (int64_t row = 0; row < 3000; row++)
+      band.rows.push_back(row == 1000 ? odd_row
+                          : row == 0  ? Row{0, 1}
+                                      : Row{row - 1, row, row + 1});
+    const HostMatrix host(band, plain_types());
+    EXPECT_TRUE(without_zeros(entries_of(converted(host.upload(context()), ROCSPX_DIA))) ==
+                merged(host));
+  }
+}
+
+TEST_F(Convert, AColumnOutsideTheMatrixIsRefusedEvenOnOneOfItsDiagonals) {
+  const HostMatrix host(3, 3, {{0, 0, 1}, {0, 1, 1}, {1, 1, 1}, {1, 2, 1}, {2, 2, 1}, {2, 3, 1}});
+  const DeviceCsr csr(context(), host);
+  rocspx_matrix *dia = nullptr;
+  EXPECT_FAILS(rocspx_matrix_convert(csr.wrap(context()).get(), ROCSPX_DIA, nullptr, &dia),
+               ROCSPX_INVALID_MATRIX, "row 2 has column 3");
+}
+
 TEST_F(Convert, Csr2ellPadsAMatrixWithNoEntries) {
   const Matrix csr = HostMatrix(2, 3, {}).upload(context());
   const DeviceArray columns(context(), Integers(6, 9));

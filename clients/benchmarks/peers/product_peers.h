@@ -11,8 +11,9 @@ typedef struct product_problem {
   rocspx_matrix_desc device;      /* A as CSR */
   operand x;
   operand y;
-  double alpha[2]; /* the bytes of a host number of the vectors' type */
-  double beta[2];
+  /* The bytes of a host number of the vectors' type. A peer may load a complex one whole. */
+  _Alignas(16) double alpha[2];
+  _Alignas(16) double beta[2];
 } product_problem;
 
 typedef struct product_peer {

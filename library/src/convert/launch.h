@@ -86,32 +86,29 @@ typedef struct csr_to_ell_args {
 
 EXTERN_C device_error launch_csr_to_ell(void *stream, const csr_to_ell_args *args);
 
-/* To DIA. An entry's diagonal is number column - row + rows - 1. */
+/* To DIA. Bit column - row + rows - 1 of a bitmap marks a diagonal that has an entry. */
 
-enum { DIAGONALS_PER_WORD = 32 };
-
-typedef struct dia_findings {
-  int64_t width;
-  int32_t bad_column;
-  int32_t unsorted; /* some row's columns do not ascend strictly */
-} dia_findings;
+enum { DIAGONALS_PER_WORD = 32, DIA_SAMPLED_ROWS = 256 };
 
 typedef struct csr_to_dia_args {
-  rocspx_matrix_desc matrix;
+  rocspx_matrix_desc matrix; /* its columns are checked only before launch_add_to_dia */
   int64_t words;
-  uint8_t *marks;   /* DIAGONALS_PER_WORD for each word, zeroed: whether a diagonal has an entry */
-  uint32_t *bitmap; /* the same, a bit each */
-  int64_t *ranks;   /* words + 1: the diagonals before each word */
-  dia_findings *findings; /* zeroed */
+  uint32_t *bitmap;
+  int64_t *ranks; /* words + 1: the diagonals before each word */
+  int64_t *unplaced_entries;
   rocspx_matrix_desc result;
 } csr_to_dia_args;
 
-/* Fills the bitmap, and puts each word's count of diagonals in ranks. Checks the columns. */
-EXTERN_C device_error launch_find_diagonals(void *stream, const csr_to_dia_args *args);
+EXTERN_C device_error launch_mark_sampled_diagonals(void *stream, const csr_to_dia_args *args);
+EXTERN_C device_error launch_mark_all_diagonals(void *stream, const csr_to_dia_args *args);
+
+/* Puts each word's count of diagonals in ranks. */
+EXTERN_C device_error launch_count_diagonals(void *stream, const csr_to_dia_args *args);
 
 EXTERN_C device_error launch_list_diagonals(void *stream, const csr_to_dia_args *args);
 
-/* Writes every value of a result that is indexed by row, from rows that ascend strictly. */
+/* Gives each slot of a result that is indexed by row one entry or zero, and counts the entries that
+ * are left over. No row is longer than the width. */
 EXTERN_C device_error launch_copy_to_dia(void *stream, const csr_to_dia_args *args);
 
 /* Adds the entries to the values of either kind of result. */

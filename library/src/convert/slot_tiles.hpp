@@ -1,6 +1,9 @@
 // From CSR to a layout of slots. In CSR a row's entries are neighbours; in ELL and DIA, the same
 // slot of neighbouring rows. So a block reads a tile of rows and slots along its rows, turns it in
 // shared memory, and writes it along its slots. Both sides coalesce, however long the rows are.
+//
+// A thread keeps one slot while it reads and one row while it writes, since the arithmetic of
+// positions would otherwise take as long as the memory does.
 #pragma once
 
 #include "device/csr.hpp"
@@ -12,115 +15,126 @@ namespace rocspx {
 constexpr int slot_tile_turns = 8;
 constexpr int slot_tile_capacity = slot_tile_turns * default_block_threads;
 
+// As many blocks to a multiprocessor as leave a thread registers for its loads.
+template <typename Matrix>
+constexpr int
+    slot_tile_blocks = sizeof(typename Matrix::Offset) + sizeof(typename Matrix::Value) <= 8    ? 8
+                       : sizeof(typename Matrix::Offset) + sizeof(typename Matrix::Value) <= 12 ? 6
+                                                                                                : 4;
+
 struct SlotTiling {
-  // A tile's rows come in multiples of this, so that its writes fill whole cache lines.
-  static constexpr int row_step = 32;
-  static constexpr int most_slots = slot_tile_capacity / row_step - 1;
+  // With fewer, a tile's writes would not fill whole cache lines.
+  static constexpr int log2_fewest_rows = 5;
+  static constexpr int most_slots = (slot_tile_capacity >> log2_fewest_rows) - 1;
 
   int64_t rows;
   int64_t width;
   int64_t stride;
   int64_t tiles_across;
-  unsigned tile_slots;
-  unsigned pitch; // odd, so that the same slot of neighbouring rows falls in different banks
-  unsigned tile_rows;
+  int tile_slots;
+  int pitch; // odd, so that the same slot of neighbouring rows falls in different banks
+  int rows_per_turn;
+  int log2_rows = log2_fewest_rows;
 
   // The width is not zero.
   explicit SlotTiling(const rocspx_matrix_desc &result)
       : rows(result.rows), width(result.width), stride(result.stride),
         tiles_across(divide_up<int64_t>(width, most_slots)),
-        tile_slots(static_cast<unsigned>(divide_up(width, tiles_across))), pitch(tile_slots | 1),
-        tile_rows(slot_tile_capacity / pitch / row_step * row_step) {}
-
-  __host__ __device__ int64_t count() const {
-    return divide_up<int64_t>(rows, tile_rows) * tiles_across;
+        tile_slots(static_cast<int>(divide_up(width, tiles_across))), pitch(tile_slots | 1),
+        rows_per_turn(default_block_threads / pitch) {
+    while (2 << log2_rows <= smaller(rows_per_turn * slot_tile_turns, default_block_threads))
+      log2_rows++;
   }
 
   LaunchShape shape(size_t shared_bytes) const {
-    return {count(), default_block_threads, shared_bytes};
+    return {divide_up<int64_t>(rows, 1 << log2_rows) * tiles_across, default_block_threads,
+            shared_bytes};
   }
 };
 
 class SlotTile {
 public:
-  // A row and a slot of the result, both counted from the tile's corner.
-  struct Cell {
-    unsigned row;
-    unsigned slot;
-    bool exists;
-  };
-
   __device__ SlotTile(const SlotTiling &tiling, int64_t number) : tiling_(tiling) {
     const int64_t down = tiling.tiles_across == 1 ? number : number / tiling.tiles_across;
-    first_row = down * tiling.tile_rows;
-    first_slot = (number - down * tiling.tiles_across) * tiling.tile_slots;
-    rows_ = static_cast<unsigned>(smaller<int64_t>(tiling.rows - first_row, tiling.tile_rows));
-    slots_ = static_cast<unsigned>(smaller<int64_t>(tiling.width - first_slot, tiling.tile_slots));
+    first_row_ = down << tiling.log2_rows;
+    first_slot_ = (number - down * tiling.tiles_across) * tiling.tile_slots;
+    rows_ = static_cast<int>(smaller<int64_t>(tiling.rows - first_row_, 1 << tiling.log2_rows));
+    slots_ = static_cast<int>(smaller<int64_t>(tiling.width - first_slot_, tiling.tile_slots));
+
+    own_row_ = static_cast<int>(threadIdx.x / static_cast<unsigned>(tiling.pitch));
+    own_slot_ = thread_index() - own_row_ * tiling.pitch;
+    rows_left_ = own_row_ < tiling.rows_per_turn && own_slot_ < slots_ ? rows_ - own_row_ : 0;
   }
 
-  // Where in shared memory a thread puts what it reads in a turn.
-  __device__ static unsigned place(int turn) {
-    return turn * default_block_threads + thread_index();
-  }
+  // What this thread reads: one slot, of a row in each turn.
+  __device__ int64_t slot() const { return first_slot_ + own_slot_; }
+  __device__ int64_t first_row() const { return first_row_ + own_row_; }
+  __device__ int rows_on(int turn) const { return turn * tiling_.rows_per_turn; }
+  __device__ bool reads(int turn) const { return rows_on(turn) < rows_left_; }
 
-  __device__ Cell cell_to_read(int turn) const {
-    return cell(place(turn) / tiling_.pitch, place(turn) % tiling_.pitch);
-  }
+  // Where in shared memory it puts that.
+  __device__ int place(int turn) const { return thread_index() + rows_on(turn) * tiling_.pitch; }
 
-  // Calls write(place in shared memory, position in the result) between two barriers.
+  // Calls write(place in shared memory, position in the result), after a barrier.
   template <typename Write>
   __device__ __forceinline__ void write_out(Write write) const {
     __syncthreads();
-    const int64_t corner = first_slot * tiling_.stride + first_row;
-#pragma unroll
-    for (int turn = 0; turn < slot_tile_turns; turn++) {
-      const Cell own = cell(place(turn) % tiling_.tile_rows, place(turn) / tiling_.tile_rows);
-      if (own.exists)
-        write(own.row * tiling_.pitch + own.slot, corner + own.slot * tiling_.stride + own.row);
+    const int row = thread_index() & ((1 << tiling_.log2_rows) - 1);
+    const int step = default_block_threads >> tiling_.log2_rows;
+    const int first = thread_index() >> tiling_.log2_rows;
+    int64_t position = (first_slot_ + first) * tiling_.stride + first_row_ + row;
+    const int end = row < rows_ ? row * tiling_.pitch + slots_ : 0;
+#pragma unroll 1
+    for (int place = row * tiling_.pitch + first; place < end; place += step) {
+      write(place, position);
+      position += step * tiling_.stride;
     }
-    __syncthreads();
   }
-
-  int64_t first_row;
-  int64_t first_slot;
 
 private:
-  __device__ Cell cell(unsigned row, unsigned slot) const {
-    return {row, slot, row < rows_ && slot < slots_};
-  }
-
   const SlotTiling &tiling_;
-  unsigned rows_;
-  unsigned slots_;
+  int64_t first_row_;
+  int64_t first_slot_;
+  int rows_;
+  int slots_;
+  int own_row_;
+  int own_slot_;
+  int rows_left_;
 };
 
-// For each of a thread's cells, the entry of that row whose number is the slot's. All are loaded
-// before any is used, so that the loads are in flight together. The matrix has an entry.
+// Of each row that a thread reads, the entry whose number is the thread's slot. All are loaded
+// before any is used, so that the loads are in flight together.
 template <typename Matrix>
 struct NumberedEntries {
   using Offset = typename Matrix::Offset;
 
-  bool found[slot_tile_turns];
-  typename Matrix::Index columns[slot_tile_turns]; // with the matrix's base
-  typename Matrix::Value values[slot_tile_turns];
+  unsigned found_turns = 0;
+  typename Matrix::Index columns[slot_tile_turns] = {}; // with the matrix's base
+  typename Matrix::Value values[slot_tile_turns] = {};
 
   __device__ __forceinline__ NumberedEntries(const Matrix &matrix, const SlotTile &tile) {
-    const Offset *offsets = matrix.offsets + tile.first_row;
-    Offset entries[slot_tile_turns];
+    const Offset *offsets = matrix.offsets + smaller(tile.first_row(), matrix.rows);
+    const auto slot = static_cast<Offset>(smaller(tile.slot(), matrix.nnz));
+    Offset begins[slot_tile_turns] = {};
+    Offset ends[slot_tile_turns] = {};
 #pragma unroll
-    for (int turn = 0; turn < slot_tile_turns; turn++) {
-      const SlotTile::Cell cell = tile.cell_to_read(turn);
-      const unsigned row = cell.exists ? cell.row : 0;
-      const Offset begin = offsets[row];
-      const int64_t slot = tile.first_slot + cell.slot;
-      found[turn] = (slot < offsets[row + 1] - begin) & cell.exists;
-      entries[turn] = static_cast<Offset>(found[turn] ? begin - matrix.base + slot : 0);
-    }
+    for (int turn = 0; turn < slot_tile_turns; turn++)
+      if (tile.reads(turn)) {
+        begins[turn] = offsets[tile.rows_on(turn)];
+        ends[turn] = offsets[tile.rows_on(turn) + 1];
+      }
 #pragma unroll
-    for (int turn = 0; turn < slot_tile_turns; turn++) {
-      columns[turn] = matrix.columns[entries[turn]];
-      values[turn] = matrix.values[entries[turn]];
-    }
+    for (int turn = 0; turn < slot_tile_turns; turn++)
+      if (slot < ends[turn] - begins[turn]) {
+        const Offset entry = begins[turn] - matrix.base + slot;
+        columns[turn] = matrix.columns[entry];
+        values[turn] = matrix.values[entry];
+        found_turns |= 1U << turn;
+      }
+  }
+
+  __device__ bool found(int turn) const {
+    return (found_turns >> turn & 1) != 0;
   }
 };
 

@@ -1,58 +1,57 @@
 #include "convert/launch.h"
 
 #include "convert/slot_tiles.hpp"
+#include "device/atomic.hpp"
+#include "device/lanes.hpp"
 #include "device/row_walk.hpp"
 
 namespace rocspx {
 namespace {
 
-template <typename Pattern>
-__device__ inline uint64_t diagonal_number(const Pattern &pattern, int64_t row, int64_t column) {
-  return column - row + pattern.rows - 1;
-}
+// A diagonal's place in the bitmap.
+struct Bit {
+  int64_t word;
+  uint32_t mask;
 
-// The count of diagonals with entries that come before this one.
-__device__ inline int64_t rank_of(const csr_to_dia_args &args, uint64_t diagonal) {
-  const uint64_t word = diagonal / DIAGONALS_PER_WORD;
-  const uint32_t earlier = (1U << diagonal % DIAGONALS_PER_WORD) - 1;
-  return args.ranks[word] + __popcll(args.bitmap[word] & earlier);
-}
-
-// A mark is a byte, which takes a plain store. With bits, every thread of the first blocks would
-// queue for an atomic on the same few words.
-template <typename Pattern>
-__global__ void mark_diagonals(Pattern pattern, uint8_t *marks, dia_findings *findings) {
-  for (const int64_t first_row : row_batches(pattern.rows)) {
-    uint8_t *row_marks =
-        marks + diagonal_number(pattern, smaller(first_row + thread_index(), pattern.rows - 1), 0);
-    int64_t previous = -1;
-    bool ascends = true;
-    walk_rows(pattern, first_row, [&](int64_t column) {
-      if (column < 0 || column >= pattern.cols)
-        findings->bad_column = 1;
-      else if (row_marks[column] == 0)
-        row_marks[column] = 1;
-      ascends &= column > previous;
-      previous = column;
-    });
-    if (!ascends)
-      findings->unsorted = 1;
+  __device__ Bit(int64_t row, int64_t column, int64_t rows) {
+    const auto number = static_cast<uint64_t>(column - row + rows - 1);
+    word = static_cast<int64_t>(number / DIAGONALS_PER_WORD);
+    mask = 1U << number % DIAGONALS_PER_WORD;
   }
+};
+
+// Nearly every entry finds its bit set by a plain load. A stale one only leads to the atomic.
+__device__ inline void mark(const csr_to_dia_args &args, int64_t row, int64_t column) {
+  if (column < 0 || column >= args.matrix.cols)
+    return;
+  const Bit bit(row, column, args.matrix.rows);
+  if ((args.bitmap[bit.word] & bit.mask) == 0)
+    atomicOr(&args.bitmap[bit.word], bit.mask);
+}
+
+// A block a row. The step is odd, so that the rows do not all lie on one face of a grid.
+template <typename Pattern>
+__global__ void mark_sampled_diagonals(Pattern pattern, csr_to_dia_args args) {
+  const int64_t step = pattern.rows / DIA_SAMPLED_ROWS | 1;
+  for (const int64_t sample : block_range(DIA_SAMPLED_ROWS)) {
+    const int64_t row = sample * step % pattern.rows;
+    const int64_t begin = pattern.row_begin(row);
+    for (int64_t entry = begin + thread_index(); entry < pattern.row_end(row);
+         entry += block_threads())
+      mark(args, row, pattern.column(entry));
+  }
+}
+
+template <typename Pattern>
+__global__ void mark_all_diagonals(Pattern pattern, csr_to_dia_args args) {
+  for (const int64_t first_row : row_batches(pattern.rows))
+    walk_rows(pattern, first_row,
+              [&](int64_t column) { mark(args, first_row + thread_index(), column); });
 }
 
 __global__ void count_diagonals(csr_to_dia_args args) {
-  using Marks = Packet<uint8_t, DIAGONALS_PER_WORD / 2>;
-  for (const int64_t word : grid_range(args.words)) {
-    const Marks *halves = reinterpret_cast<const Marks *>(args.marks) + 2 * word;
-    const Marks low = halves[0];
-    const Marks high = halves[1];
-    uint32_t bits = 0;
-#pragma unroll
-    for (int bit = 0; bit < DIAGONALS_PER_WORD / 2; bit++)
-      bits |= (low.elements[bit] | uint32_t{high.elements[bit]} << DIAGONALS_PER_WORD / 2) << bit;
-    args.bitmap[word] = bits;
-    args.ranks[word] = __popcll(bits);
-  }
+  for (const int64_t word : grid_range(args.words + 1))
+    args.ranks[word] = word < args.words ? __popcll(args.bitmap[word]) : 0;
 }
 
 __global__ void list_diagonals(csr_to_dia_args args) {
@@ -64,51 +63,58 @@ __global__ void list_diagonals(csr_to_dia_args args) {
   }
 }
 
-// By a binary search of a sorted row. Zero if the row has no such column.
-template <typename Matrix>
-__device__ inline auto value_at(const Matrix &matrix, int64_t row, int64_t column) {
+// By a binary search, which may miss in a row that is not sorted. Returns whether it found one.
+template <typename Matrix, typename Value>
+__device__ inline bool find_value(const Matrix &matrix, int64_t row, int64_t column, Value *value) {
   using Offset = typename Matrix::Offset;
   const Offset begin = matrix.row_begin(row);
-  const Offset length = matrix.row_end(row) - begin;
+  const Offset length = column >= 0 && column < matrix.cols ? matrix.row_end(row) - begin : 0;
+  const auto stored = static_cast<typename Matrix::Index>(column + matrix.base);
   const Offset place =
-      first_where(length, [&](Offset tried) { return matrix.column(begin + tried) >= column; });
-  const bool found = place < length && matrix.column(begin + place) == column;
-  return found ? matrix.values[begin + place] : typename Matrix::Value{};
+      first_where(length, [&](Offset tried) { return matrix.columns[begin + tried] >= stored; });
+  const bool found = place < length && matrix.columns[begin + place] == stored;
+  *value = found ? matrix.values[begin + place] : Value{};
+  return found;
 }
 
 // Most rows of a matrix that suits DIA have every diagonal, so that entry d belongs in slot d. Only
 // the slots for which that guess fails are searched for.
 template <typename Matrix>
-__global__ void __launch_bounds__(default_block_threads)
-    copy_to_dia(Matrix matrix, SlotTiling tiling, rocspx_matrix_desc dia) {
+__global__ void LAUNCH_BOUNDS(default_block_threads, slot_tile_blocks<Matrix>)
+    copy_to_dia(int64_t first_task, Matrix matrix, SlotTiling tiling, csr_to_dia_args args) {
   using Value = typename Matrix::Value;
+  // Unsigned sums wrap, so that one comparison finds both a negative column and one too large.
+  using Column = std::make_unsigned_t<typename Matrix::Index>;
   auto *staged = shared_memory<Value>();
-  for (const int64_t number : block_range(tiling.count())) {
-    const SlotTile tile(tiling, number);
-    const auto *diagonals =
-        static_cast<const typename Matrix::Index *>(dia.diagonals) + tile.first_slot;
-    const auto column_of = [&](SlotTile::Cell cell) {
-      return tile.first_row + cell.row + diagonals[cell.slot];
-    };
-    const NumberedEntries guesses(matrix, tile);
-    unsigned missed_turns = 0;
+  const SlotTile tile(tiling, first_task + blockIdx.x);
+  const auto *diagonals = static_cast<const typename Matrix::Index *>(args.result.diagonals);
+  const int64_t first_column = tile.first_row() + (tile.reads(0) ? diagonals[tile.slot()] : 0);
+  const NumberedEntries guesses(matrix, tile);
+  unsigned missed_turns = 0;
 #pragma unroll
-    for (int turn = 0; turn < slot_tile_turns; turn++) {
-      const SlotTile::Cell cell = tile.cell_to_read(turn);
-      staged[SlotTile::place(turn)] = guesses.values[turn];
-      if (cell.exists &&
-          !(guesses.found[turn] && guesses.columns[turn] - matrix.base == column_of(cell)))
-        missed_turns |= 1U << turn;
+  for (int turn = 0; turn < slot_tile_turns; turn++)
+    if (tile.reads(turn)) {
+      const auto column = static_cast<Column>(first_column + tile.rows_on(turn));
+      const bool is_right = guesses.found(turn) & (column < static_cast<Column>(matrix.cols)) &
+                            (column + matrix.base == static_cast<Column>(guesses.columns[turn]));
+      missed_turns |= is_right ? 0 : 1U << turn;
+      staged[tile.place(turn)] = guesses.values[turn];
     }
+
+  if (ballot(missed_turns != 0) != 0) {
+    int unplaced = static_cast<int>(__popcll(missed_turns & guesses.found_turns));
     for (; missed_turns != 0; missed_turns &= missed_turns - 1) {
       const int turn = static_cast<int>(__ffsll(missed_turns)) - 1;
-      const SlotTile::Cell cell = tile.cell_to_read(turn);
-      staged[SlotTile::place(turn)] = value_at(matrix, tile.first_row + cell.row, column_of(cell));
+      unplaced -= find_value(matrix, tile.first_row() + tile.rows_on(turn),
+                             first_column + tile.rows_on(turn), &staged[tile.place(turn)]);
     }
-    tile.write_out([&](unsigned place, int64_t position) {
-      writable<Value>(dia.values)[position] = staged[place];
-    });
+    unplaced = warp_sum(unplaced);
+    if (unplaced != 0 && lane_index() == 0)
+      atomic_add(args.unplaced_entries, int64_t{unplaced});
   }
+  tile.write_out([&](int place, int64_t position) {
+    writable<Value>(args.result.values)[position] = staged[place];
+  });
 }
 
 // A slot belongs to one row, so its repeats add in their order and with no atomics.
@@ -119,7 +125,8 @@ __global__ void add_to_dia(Matrix matrix, csr_to_dia_args args) {
   for (const int64_t first_row : row_batches(matrix.rows)) {
     const int64_t row = first_row + thread_index();
     walk_rows(matrix, matrix.values, first_row, [&](int64_t column, Value value) {
-      const int64_t slot = rank_of(args, diagonal_number(matrix, row, column));
+      const Bit bit(row, column, matrix.rows);
+      const int64_t slot = args.ranks[bit.word] + __popcll(args.bitmap[bit.word] & (bit.mask - 1));
       writable<Value>(dia.values)[slot * dia.stride + (dia.format == ROCSPX_DIA ? row : column)] +=
           value;
     });
@@ -128,13 +135,23 @@ __global__ void add_to_dia(Matrix matrix, csr_to_dia_args args) {
 
 } // namespace
 
-EXTERN_C device_error launch_find_diagonals(void *stream, const csr_to_dia_args *args) {
-  TRY_LAUNCH(with_csr_pattern(args->matrix, [&](auto pattern) {
+EXTERN_C device_error launch_mark_sampled_diagonals(void *stream, const csr_to_dia_args *args) {
+  return with_csr_pattern(args->matrix, [&](auto pattern) {
+    return launch(mark_sampled_diagonals<decltype(pattern)>, {DIA_SAMPLED_ROWS}, stream, pattern,
+                  *args);
+  });
+}
+
+EXTERN_C device_error launch_mark_all_diagonals(void *stream, const csr_to_dia_args *args) {
+  return with_csr_pattern(args->matrix, [&](auto pattern) {
     using Pattern = decltype(pattern);
-    return launch(mark_diagonals<Pattern>, row_walk_shape<typename Pattern::Index>(pattern.rows),
-                  stream, pattern, args->marks, args->findings);
-  }));
-  return launch(count_diagonals, threads_for(args->words), stream, *args);
+    return launch(mark_all_diagonals<Pattern>,
+                  row_walk_shape<typename Pattern::Index>(pattern.rows), stream, pattern, *args);
+  });
+}
+
+EXTERN_C device_error launch_count_diagonals(void *stream, const csr_to_dia_args *args) {
+  return launch(count_diagonals, threads_for(args->words + 1), stream, *args);
 }
 
 EXTERN_C device_error launch_list_diagonals(void *stream, const csr_to_dia_args *args) {
@@ -144,9 +161,9 @@ EXTERN_C device_error launch_list_diagonals(void *stream, const csr_to_dia_args 
 EXTERN_C device_error launch_copy_to_dia(void *stream, const csr_to_dia_args *args) {
   return with_csr(args->matrix, [&](auto matrix) {
     const SlotTiling tiling(args->result);
-    return launch(copy_to_dia<decltype(matrix)>,
-                  tiling.shape(slot_tile_capacity * sizeof *matrix.values), stream, matrix, tiling,
-                  args->result);
+    return launch_block_per_task(copy_to_dia<decltype(matrix)>,
+                                 tiling.shape(slot_tile_capacity * sizeof *matrix.values), stream,
+                                 matrix, tiling, *args);
   });
 }
 

@@ -13,30 +13,52 @@ namespace {
 constexpr int elements_per_thread = 16;
 
 template <typename Pattern>
-__global__ void inspect_offsets(Pattern pattern, int64_t length_limit, pattern_findings *findings) {
+__device__ inline void report_faults(const Pattern &pattern, int64_t length_limit,
+                                     pattern_findings *findings) {
   int64_t first_bad = NO_POSITION;
   int64_t first_long = NO_POSITION;
-  int64_t longest = 0;
   const int64_t last_offset = pattern.nnz + pattern.base;
-#pragma unroll 4
+#pragma unroll 1
   for (const int64_t row : grid_range(pattern.rows)) {
     const int64_t begin = pattern.offsets[row];
     const int64_t end = pattern.offsets[row + 1];
     const bool starts_well = row == 0 ? begin == pattern.base : begin >= pattern.base;
     const bool ends_well = row == pattern.rows - 1 ? end == last_offset : end <= last_offset;
-    const bool is_sound = starts_well && ends_well && begin <= end;
-    const int64_t length = is_sound ? end - begin : 0;
-    longest = larger(longest, length);
-    first_bad = is_sound ? first_bad : smaller(first_bad, row);
-    first_long = length <= length_limit ? first_long : smaller(first_long, row);
+    if (!starts_well || !ends_well || begin > end)
+      first_bad = smaller(first_bad, row);
+    else if (end - begin > length_limit)
+      first_long = smaller(first_long, row);
   }
   if (first_long != NO_POSITION)
     atomic_min(&findings->first_long_row, first_long);
   if (first_bad != NO_POSITION)
     atomic_min(&findings->first_bad_row, first_bad);
-  longest = block_max(longest);
+}
+
+// The full test of a row takes longer than its two loads. So a thread only looks for signs of a
+// fault, and goes over its rows again if there are any.
+template <typename Pattern>
+__global__ void inspect_offsets(Pattern pattern, int64_t length_limit, pattern_findings *findings) {
+  // Unsigned, so that an offset below the base, or the length of a row that ends before it starts,
+  // comes out above nnz.
+  using Unsigned = std::make_unsigned_t<typename Pattern::Offset>;
+  Unsigned furthest = 0;
+  Unsigned longest = 0;
+#pragma unroll 8
+  for (const int64_t row : grid_range(pattern.rows)) {
+    const auto end = static_cast<Unsigned>(pattern.offsets[row + 1]);
+    furthest = larger<Unsigned>(furthest, end - pattern.base);
+    longest = larger<Unsigned>(longest, end - static_cast<Unsigned>(pattern.offsets[row]));
+  }
+  const bool has_sound_ends = pattern.offsets[0] == pattern.base &&
+                              pattern.offsets[pattern.rows] == pattern.nnz + pattern.base;
+  const auto nnz = static_cast<Unsigned>(pattern.nnz);
+  if (!has_sound_ends || larger(furthest, longest) > nnz ||
+      static_cast<int64_t>(longest) > length_limit)
+    report_faults(pattern, length_limit, findings);
+  const int64_t block_longest = block_max(static_cast<int64_t>(smaller(longest, nnz)));
   if (thread_index() == 0)
-    atomic_max(&findings->longest_row, longest);
+    atomic_max(&findings->longest_row, block_longest);
 }
 
 template <typename Index>
