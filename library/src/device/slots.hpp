@@ -1,8 +1,8 @@
 // ELL and DIA as kernels see them: each row has the same number of slots.
 //
 // matrix.slot(matrix.row(i), k) gives a slot's column and the position of the value. A slot
-// that holds no entry has a negative column. For ELL its position is still safe to read, so that
-// the two loads need not wait for each other.
+// that holds no entry has a negative column. Its position is still safe to read, so that the load
+// needs no test and need not wait for the column's.
 #pragma once
 
 #include <type_traits>
@@ -18,7 +18,6 @@ template <typename Index>
 struct Slot {
   Index column;
   int64_t position;
-  bool readable;
 };
 
 template <typename IndexType>
@@ -37,7 +36,7 @@ struct EllSlots {
 
   __device__ Slot<Index> slot(Row row, int64_t index) const {
     const int64_t position = index * stride + row;
-    return {load_once(columns + position) - base, position, true};
+    return {load_once(columns + position) - base, position};
   }
 };
 
@@ -60,18 +59,19 @@ struct DiaSlots {
   struct Row {
     Unsigned index;
     Unsigned cols;
+    Unsigned place; // in a diagonal that is indexed by row
   };
 
   __device__ Row row(int64_t index) const {
     const auto own = static_cast<Unsigned>(index);
-    return {own, own < stored_rows ? stored_cols : 0};
+    return own < stored_rows ? Row{own, stored_cols, own} : Row{own, 0, 0};
   }
 
   __device__ Slot<Index> slot(Row row, int64_t index) const {
     const Unsigned column = row.index + sign * static_cast<Unsigned>(diagonals[index]);
-    const bool inside = column < row.cols;
-    return {inside ? static_cast<Index>(column) : -1,
-            index * stride + static_cast<int64_t>(by_column ? column : row.index), inside};
+    const Index found = column < row.cols ? static_cast<Index>(column) : -1;
+    const Unsigned place = by_column ? static_cast<Unsigned>(larger<Index>(found, 0)) : row.place;
+    return {found, index * stride + static_cast<int64_t>(place)};
   }
 };
 

@@ -26,7 +26,7 @@ struct StencilSlots : stencil_layout {
 
   // Any row plus STENCIL_PADDING is negative.
   __device__ Slot<Index> slot(Row row, int64_t index) const {
-    return {row.index + row.offsets[index], row.first_position + index * STENCIL_SLICE_ROWS, true};
+    return {row.index + row.offsets[index], row.first_position + index * STENCIL_SLICE_ROWS};
   }
 };
 

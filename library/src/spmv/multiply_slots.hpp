@@ -50,12 +50,13 @@ struct RowSum {
 #pragma unroll
     for (int turn = 0; turn < batch; turn++) {
       const auto slot = matrix.slot(row, first + turn * step);
-      entries[turn] = slot.readable ? load_once(values + slot.position) : Value{};
+      entries[turn] = load_once(values + slot.position);
       columns[turn] = slot.column;
     }
+// Loads under a test cost twice the instructions, so an empty slot loads x[0] and drops it.
 #pragma unroll
     for (int turn = 0; turn < batch; turn++)
-      factors[turn] = columns[turn] >= 0 ? product.x[columns[turn]] : Vector{};
+      factors[turn] = product.x[larger<typename Slots::Index>(columns[turn], 0)];
 #pragma unroll
     for (int turn = 0; turn < batch; turn++)
       if (columns[turn] >= 0)
@@ -64,7 +65,9 @@ struct RowSum {
 };
 
 template <typename Slots, typename Value, typename Vector>
-__global__ void LAUNCH_BOUNDS(slot_threads, sizeof(Vector) == 4 ? 8 : 5)
+__global__ void LAUNCH_BOUNDS(slot_threads, sizeof(Vector) == 4 ? 8
+                                            : is_complex<Value> ? 4
+                                                                : 5)
     multiply_slots(int64_t first_task, Slots matrix, const Value *values, bool conjugate,
                    Operands<Vector> operands) {
   const int64_t row = (first_task + blockIdx.x) * slot_threads + thread_index();

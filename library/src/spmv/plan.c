@@ -22,7 +22,7 @@ static const spmv_algorithm *in_place_algorithm(const rocspx_plan *plan) {
 static rocspx_status prepare(rocspx_plan *plan) {
   plan_source source = {.matrix = plan->matrix->desc};
   TRY(matrix_validate(plan->matrix, &source.pattern));
-  const bool is_empty = count_values(&source.matrix) == 0;
+  const bool is_empty = count_values(&source.matrix) == 0 || plan->rows == 0 || plan->cols == 0;
   if (plan->options.kind == ROCSPX_PACKED && !is_empty) {
     TRY(pack(plan, source));
   } else {
