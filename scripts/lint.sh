@@ -24,10 +24,11 @@ python3 scripts/check_layers.py
 # a vendor's compiler can read are left to its warnings.
 configure emulator -B build/lint -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
   -DROCSPX_FUZZ=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
-if (($# > 0)); then
-  printf '%s\n' "$@"
-else
-  sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/lint/compile_commands.json
-fi | xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy -p build/lint --quiet 2>&1 |
-  sed '/warnings\? generated/d'
+(($# > 0)) || mapfile -t all < <(sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/lint/compile_commands.json | sort -u)
+
+# The path analyser knows nothing of a launch's shape, and is slow on templates. So kernels are
+# left to the sanitizers, under which they run.
+for file in "$@" "${all[@]}"; do
+  if [[ $file == *.hip ]]; then echo "'--checks=-clang-analyzer-*' '$file'"; else echo "'$file'"; fi
+done | xargs -P "$(nproc)" -L 1 clang-tidy -p build/lint --quiet 2>&1 | sed '/warnings\? generated/d'
 say "lint passed"

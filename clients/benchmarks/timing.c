@@ -12,6 +12,7 @@ enum {
   LARGE_BATCHES = 15,
   /* A small product's time is the host's for a launch, so these outlast a passing disturbance. */
   SMALL_BATCHES = 101,
+  WARM_UP_US = 30000, /* the device has idled while the host verified, and its clocks have fallen */
   WAITING_CALLS = 7
 };
 
@@ -47,8 +48,8 @@ timing time_enqueued(const bench_session *session, gpu_work *work, void *data, i
   const int batch = (int)(calls < full_batch ? calls : full_batch);
   const int64_t batches = (calls + batch - 1) / batch;
   double *samples = allocate(batches, sizeof *samples);
-  if (!session->is_emulated)
-    gpu_time(session->device.stream, work, data, batch);
+  for (double warm_us = 0; warm_us < WARM_UP_US && !session->is_emulated;)
+    warm_us += gpu_time(session->device.stream, work, data, batch);
   for (int64_t sample = 0; sample < batches; sample++)
     samples[sample] = gpu_time(session->device.stream, work, data, batch) / batch;
   const timing result = summarise_samples(samples, batches);

@@ -29,7 +29,7 @@ typedef enum rocspx_status ROCSPX_ENUM_BASE {
   ROCSPX_OUT_OF_MEMORY = 5,    /* on the device or on the host */
   ROCSPX_NO_DEVICE = 6,        /* no GPU, or none that this build has code for */
   ROCSPX_DEVICE_ERROR = 7,     /* the GPU runtime reported a failure */
-  ROCSPX_IO_ERROR = 8,         /* a file could not be opened, read or written */
+  ROCSPX_IO_ERROR = 8,         /* a file could not be opened, read or written; or MPI failed */
   ROCSPX_INVALID_FILE = 9,     /* a file's contents are wrong */
   ROCSPX_NOT_CONVERGED = 10,   /* a solve ended above its tolerance */
   ROCSPX_BREAKDOWN = 11,       /* a zero divisor, or a matrix that is not positive definite */

@@ -1,134 +1,141 @@
 // From CSR to a layout of slots. In CSR a row's entries are neighbours; in ELL and DIA, the same
-// slot of neighbouring rows. So a block reads a tile of rows and slots along its rows into shared
-// memory, and writes it out along its slots. Both sides coalesce, however long the rows are.
+// slot of neighbouring rows. So a block reads a tile of rows and slots along its rows, turns it in
+// shared memory, and writes it along its slots. Both sides coalesce, however long the rows are.
+//
+// A thread keeps one slot while it reads and one row while it writes, since the arithmetic of
+// positions would otherwise take as long as the memory does.
 #pragma once
 
-#include "device/row_walk.hpp"
+#include "device/csr.hpp"
+#include "device/launch.hpp"
 
 namespace rocspx {
 
+// Eight loads a thread in flight, and within 48 KiB for the widest types.
+constexpr int slot_tile_turns = 8;
+constexpr int slot_tile_capacity = slot_tile_turns * default_block_threads;
+
+// As many blocks to a multiprocessor as leave a thread registers for its loads.
 template <typename Matrix>
-using SlotTileMemory = RowWalkMemory<typename Matrix::Index, typename Matrix::Value>;
+constexpr int
+    slot_tile_blocks = sizeof(typename Matrix::Offset) + sizeof(typename Matrix::Value) <= 8    ? 8
+                       : sizeof(typename Matrix::Offset) + sizeof(typename Matrix::Value) <= 12 ? 6
+                                                                                                : 4;
 
 struct SlotTiling {
-  static constexpr int capacity = RowWalkMemory<int>::capacity;
   // With fewer, a tile's writes would not fill whole cache lines.
   static constexpr int log2_fewest_rows = 5;
-  static constexpr int most_slots = (capacity >> log2_fewest_rows) - 1;
+  static constexpr int most_slots = (slot_tile_capacity >> log2_fewest_rows) - 1;
 
+  int64_t rows;
   int64_t width;
   int64_t stride;
   int64_t tiles_across;
   int tile_slots;
+  int pitch; // odd, so that the same slot of neighbouring rows falls in different banks
+  int rows_per_turn;
   int log2_rows = log2_fewest_rows;
-  // 0 if a tile is one run of CSR, copied as it lies. Otherwise its rows are copied one by one,
-  // this far apart. That is for parts of rows, and for rows that would all start in the same few
-  // banks.
-  int pitch;
 
-  // The width is not zero, and no row is longer.
+  // The width is not zero.
   explicit SlotTiling(const rocspx_matrix_desc &result)
-      : width(result.width), stride(result.stride),
+      : rows(result.rows), width(result.width), stride(result.stride),
         tiles_across(divide_up<int64_t>(width, most_slots)),
-        tile_slots(static_cast<int>(divide_up(width, tiles_across))),
-        pitch(tiles_across > 1 || width % 16 == 0 ? tile_slots | 1 : 0) {
-    while (2 << log2_rows <= smaller(capacity / larger(tile_slots, pitch), default_block_threads))
+        tile_slots(static_cast<int>(divide_up(width, tiles_across))), pitch(tile_slots | 1),
+        rows_per_turn(default_block_threads / pitch) {
+    while (2 << log2_rows <= smaller(rows_per_turn * slot_tile_turns, default_block_threads))
       log2_rows++;
   }
 
-  template <typename Matrix>
-  LaunchShape shape(const Matrix &matrix) const {
-    return {divide_up<int64_t>(matrix.rows, 1 << log2_rows) * tiles_across, default_block_threads,
-            sizeof(SlotTileMemory<Matrix>)};
+  LaunchShape shape(size_t shared_bytes) const {
+    return {divide_up<int64_t>(rows, 1 << log2_rows) * tiles_across, default_block_threads,
+            shared_bytes};
   }
 };
 
-// A thread's part of a tile: some slots of one row. The whole block makes this.
-template <typename Matrix>
 class SlotTile {
 public:
-  __device__ __forceinline__ SlotTile(const Matrix &matrix, const SlotTiling &tiling,
-                                      int64_t number)
-      : tiling_(tiling), memory_(shared_memory<SlotTileMemory<Matrix>>()) {
+  __device__ SlotTile(const SlotTiling &tiling, int64_t number) : tiling_(tiling) {
     const int64_t down = tiling.tiles_across == 1 ? number : number / tiling.tiles_across;
-    const int64_t first_row = down << tiling.log2_rows;
-    const int rows =
-        static_cast<int>(smaller<int64_t>(matrix.rows - first_row, 1 << tiling.log2_rows));
-    const int own_row = thread_index() & ((1 << tiling.log2_rows) - 1);
-    row = first_row + own_row;
-    first_slot = (number - down * tiling.tiles_across) * tiling.tile_slots;
-    slots_ = own_row < rows ? clamped(tiling.width - first_slot) : 0;
+    first_row_ = down << tiling.log2_rows;
+    first_slot_ = (number - down * tiling.tiles_across) * tiling.tile_slots;
+    rows_ = static_cast<int>(smaller<int64_t>(tiling.rows - first_row_, 1 << tiling.log2_rows));
+    slots_ = static_cast<int>(smaller<int64_t>(tiling.width - first_slot_, tiling.tile_slots));
 
-    const Offset *offsets = matrix.offsets + first_row;
-    const Offset begin = offsets[smaller(own_row, rows)];
-    const Offset end = offsets[smaller(own_row + 1, rows)];
-    if (tiling.pitch == 0) {
-      copy_run(matrix, offsets[0] - matrix.base, static_cast<int>(offsets[rows] - offsets[0]));
-      place_ = static_cast<int>(begin - offsets[0]);
-    } else {
-      copy_rows(matrix, offsets, rows);
-      place_ = own_row * tiling.pitch;
-    }
-    entries_ = clamped(end - begin - first_slot);
-    __syncthreads();
+    own_row_ = static_cast<int>(threadIdx.x / static_cast<unsigned>(tiling.pitch));
+    own_slot_ = thread_index() - own_row_ * tiling.pitch;
+    rows_left_ = own_row_ < tiling.rows_per_turn && own_slot_ < slots_ ? rows_ - own_row_ : 0;
   }
 
-  // The row's entry whose number is the slot's, with its column in the matrix's base.
-  struct Entry {
-    bool exists;
-    typename Matrix::Index column;
-    typename Matrix::Value value;
-  };
+  // What this thread reads: one slot, of a row in each turn.
+  __device__ int64_t slot() const { return first_slot_ + own_slot_; }
+  __device__ int64_t first_row() const { return first_row_ + own_row_; }
+  __device__ int rows_on(int turn) const { return turn * tiling_.rows_per_turn; }
+  __device__ bool reads(int turn) const { return rows_on(turn) < rows_left_; }
 
-  // Calls write(slot counted from first_slot, its position in the result, Entry).
+  // Where in shared memory it puts that.
+  __device__ int place(int turn) const { return thread_index() + rows_on(turn) * tiling_.pitch; }
+
+  // Calls write(place in shared memory, position in the result), after a barrier.
   template <typename Write>
-  __device__ __forceinline__ void for_each_slot(Write write) const {
+  __device__ __forceinline__ void write_out(Write write) const {
+    __syncthreads();
+    const int row = thread_index() & ((1 << tiling_.log2_rows) - 1);
     const int step = default_block_threads >> tiling_.log2_rows;
-    const int64_t jump = step * tiling_.stride;
-    int slot = thread_index() >> tiling_.log2_rows;
-    int64_t position = (first_slot + slot) * tiling_.stride + row;
+    const int first = thread_index() >> tiling_.log2_rows;
+    int64_t position = (first_slot_ + first) * tiling_.stride + first_row_ + row;
+    const int end = row < rows_ ? row * tiling_.pitch + slots_ : 0;
 #pragma unroll 1
-    for (; slot < slots_; slot += step, position += jump)
-      write(slot, position,
-            slot < entries_
-                ? Entry{true, memory_->columns[place_ + slot], memory_->values[place_ + slot]}
-                : Entry{});
+    for (int place = row * tiling_.pitch + first; place < end; place += step) {
+      write(place, position);
+      position += step * tiling_.stride;
+    }
   }
-
-  int64_t row;
-  int64_t first_slot;
 
 private:
+  const SlotTiling &tiling_;
+  int64_t first_row_;
+  int64_t first_slot_;
+  int rows_;
+  int slots_;
+  int own_row_;
+  int own_slot_;
+  int rows_left_;
+};
+
+// Of each row that a thread reads, the entry whose number is the thread's slot. All are loaded
+// before any is used, so that the loads are in flight together.
+template <typename Matrix>
+struct NumberedEntries {
   using Offset = typename Matrix::Offset;
 
-  __device__ int clamped(int64_t count) const {
-    return static_cast<int>(larger<int64_t>(smaller<int64_t>(count, tiling_.tile_slots), 0));
-  }
+  unsigned found_turns = 0;
+  typename Matrix::Index columns[slot_tile_turns] = {}; // with the matrix's base
+  typename Matrix::Value values[slot_tile_turns] = {};
 
-  __device__ __forceinline__ void copy_run(const Matrix &matrix, Offset first, int count) {
-    const ChunkPart columns(matrix.columns, first, count);
-    const ChunkPart values(matrix.values, first, count);
-    columns.store(memory_->columns);
-    values.store(memory_->values);
-  }
-
-  __device__ __forceinline__ void copy_rows(const Matrix &matrix, const Offset *offsets, int rows) {
-#pragma unroll 2
-    for (const int place : thread_range(rows * tiling_.pitch)) {
-      const int own_row = place / tiling_.pitch;
-      const int64_t entry = offsets[own_row] + first_slot + place % tiling_.pitch;
-      if (entry < offsets[own_row + 1]) {
-        memory_->columns[place] = matrix.columns[entry - matrix.base];
-        memory_->values[place] = matrix.values[entry - matrix.base];
+  __device__ __forceinline__ NumberedEntries(const Matrix &matrix, const SlotTile &tile) {
+    const Offset *offsets = matrix.offsets + smaller(tile.first_row(), matrix.rows);
+    const auto slot = static_cast<Offset>(smaller(tile.slot(), matrix.nnz));
+    Offset begins[slot_tile_turns] = {};
+    Offset ends[slot_tile_turns] = {};
+#pragma unroll
+    for (int turn = 0; turn < slot_tile_turns; turn++)
+      if (tile.reads(turn)) {
+        begins[turn] = offsets[tile.rows_on(turn)];
+        ends[turn] = offsets[tile.rows_on(turn) + 1];
       }
-    }
+#pragma unroll
+    for (int turn = 0; turn < slot_tile_turns; turn++)
+      if (slot < ends[turn] - begins[turn]) {
+        const Offset entry = begins[turn] - matrix.base + slot;
+        columns[turn] = matrix.columns[entry];
+        values[turn] = matrix.values[entry];
+        found_turns |= 1U << turn;
+      }
   }
 
-  const SlotTiling &tiling_;
-  SlotTileMemory<Matrix> *memory_;
-  int slots_;
-  int entries_;
-  int place_; // of the row in shared memory
+  __device__ bool found(int turn) const {
+    return (found_turns >> turn & 1) != 0;
+  }
 };
 
 } // namespace rocspx

@@ -29,12 +29,13 @@ __device__ inline void mark(const csr_to_dia_args &args, int64_t row, int64_t co
     atomicOr(&args.bitmap[bit.word], bit.mask);
 }
 
-// A block a row. The step is odd, so that the rows do not all lie on one face of a grid.
+// A block a row. Steps of the golden ratio spread evenly, and do not keep to one face of a grid.
 template <typename Pattern>
 __global__ void mark_sampled_diagonals(Pattern pattern, csr_to_dia_args args) {
-  const int64_t step = pattern.rows / DIA_SAMPLED_ROWS | 1;
+  constexpr uint32_t golden_step = 0x9e3779b9;
   for (const int64_t sample : block_range(DIA_SAMPLED_ROWS)) {
-    const int64_t row = sample * step % pattern.rows;
+    const double share = static_cast<uint32_t>(sample * golden_step) * 0x1p-32;
+    const auto row = static_cast<int64_t>(share * static_cast<double>(pattern.rows));
     const int64_t begin = pattern.row_begin(row);
     for (int64_t entry = begin + thread_index(); entry < pattern.row_end(row);
          entry += block_threads())
@@ -64,48 +65,57 @@ __global__ void list_diagonals(csr_to_dia_args args) {
 }
 
 // By a binary search, which may miss in a row that is not sorted. Returns whether it found one.
-template <typename Matrix, typename Index, typename Value>
-__device__ inline bool find_value(const Matrix &matrix, int64_t row, Index stored_column,
-                                  Value *value) {
+template <typename Matrix, typename Value>
+__device__ inline bool find_value(const Matrix &matrix, int64_t row, int64_t column, Value *value) {
   using Offset = typename Matrix::Offset;
   const Offset begin = matrix.row_begin(row);
-  const Offset length = matrix.row_end(row) - begin;
-  const Index *columns = matrix.columns + begin;
+  const Offset length = column >= 0 && column < matrix.cols ? matrix.row_end(row) - begin : 0;
+  const auto stored = static_cast<typename Matrix::Index>(column + matrix.base);
   const Offset place =
-      first_where(length, [&](Offset tried) { return columns[tried] >= stored_column; });
-  const bool found = place < length && columns[place] == stored_column;
-  if (found)
-    *value = matrix.values[begin + place];
+      first_where(length, [&](Offset tried) { return matrix.columns[begin + tried] >= stored; });
+  const bool found = place < length && matrix.columns[begin + place] == stored;
+  *value = found ? matrix.values[begin + place] : Value{};
   return found;
 }
 
 // Most rows of a matrix that suits DIA have every diagonal, so that entry d belongs in slot d. Only
 // the slots for which that guess fails are searched for.
 template <typename Matrix>
-__global__ void __launch_bounds__(default_block_threads)
+__global__ void LAUNCH_BOUNDS(default_block_threads, slot_tile_blocks<Matrix>)
     copy_to_dia(int64_t first_task, Matrix matrix, SlotTiling tiling, csr_to_dia_args args) {
-  using Index = typename Matrix::Index;
+  using Value = typename Matrix::Value;
   // Unsigned sums wrap, so that one comparison finds both a negative column and one too large.
-  using Column = std::make_unsigned_t<Index>;
-  const SlotTile tile(matrix, tiling, first_task + blockIdx.x);
-  const Index *diagonals = static_cast<const Index *>(args.result.diagonals) + tile.first_slot;
-  int unplaced = 0;
-  tile.for_each_slot([&](int slot, int64_t position, auto guess) {
-    const Column column = static_cast<Column>(tile.row) + static_cast<Column>(diagonals[slot]);
-    const bool is_inside = column < static_cast<Column>(matrix.cols);
-    const auto stored_column = static_cast<Index>(column + matrix.base);
-    if (!(guess.exists & is_inside & (guess.column == stored_column))) {
-      guess.value = {};
-      unplaced +=
-          guess.exists - (is_inside && find_value(matrix, tile.row, stored_column, &guess.value));
+  using Column = std::make_unsigned_t<typename Matrix::Index>;
+  auto *staged = shared_memory<Value>();
+  const SlotTile tile(tiling, first_task + blockIdx.x);
+  const auto *diagonals = static_cast<const typename Matrix::Index *>(args.result.diagonals);
+  const int64_t first_column = tile.first_row() + (tile.reads(0) ? diagonals[tile.slot()] : 0);
+  const NumberedEntries guesses(matrix, tile);
+  unsigned missed_turns = 0;
+#pragma unroll
+  for (int turn = 0; turn < slot_tile_turns; turn++)
+    if (tile.reads(turn)) {
+      const auto column = static_cast<Column>(first_column + tile.rows_on(turn));
+      const bool is_right = guesses.found(turn) & (column < static_cast<Column>(matrix.cols)) &
+                            (column + matrix.base == static_cast<Column>(guesses.columns[turn]));
+      missed_turns |= is_right ? 0 : 1U << turn;
+      staged[tile.place(turn)] = guesses.values[turn];
     }
-    writable<typename Matrix::Value>(args.result.values)[position] = guess.value;
+
+  if (ballot(missed_turns != 0) != 0) {
+    int unplaced = static_cast<int>(__popcll(missed_turns & guesses.found_turns));
+    for (; missed_turns != 0; missed_turns &= missed_turns - 1) {
+      const int turn = static_cast<int>(__ffsll(missed_turns)) - 1;
+      unplaced -= find_value(matrix, tile.first_row() + tile.rows_on(turn),
+                             first_column + tile.rows_on(turn), &staged[tile.place(turn)]);
+    }
+    unplaced = warp_sum(unplaced);
+    if (unplaced != 0 && lane_index() == 0)
+      atomic_add(args.unplaced_entries, int64_t{unplaced});
+  }
+  tile.write_out([&](int place, int64_t position) {
+    writable<Value>(args.result.values)[position] = staged[place];
   });
-  if (ballot(unplaced != 0) == 0)
-    return;
-  unplaced = warp_sum(unplaced);
-  if (lane_index() == 0)
-    atomic_add(args.unplaced_entries, unplaced);
 }
 
 // A slot belongs to one row, so its repeats add in their order and with no atomics.
@@ -152,7 +162,8 @@ EXTERN_C device_error launch_list_diagonals(void *stream, const csr_to_dia_args 
 EXTERN_C device_error launch_copy_to_dia(void *stream, const csr_to_dia_args *args) {
   return with_csr(args->matrix, [&](auto matrix) {
     const SlotTiling tiling(args->result);
-    return launch_block_per_task(copy_to_dia<decltype(matrix)>, tiling.shape(matrix), stream,
+    return launch_block_per_task(copy_to_dia<decltype(matrix)>,
+                                 tiling.shape(slot_tile_capacity * sizeof *matrix.values), stream,
                                  matrix, tiling, *args);
   });
 }

@@ -31,23 +31,38 @@ __global__ void longest_of_blocks(const int64_t *block_maxima, int blocks, int64
 }
 
 template <typename Matrix>
-__global__ void __launch_bounds__(default_block_threads)
+struct EllTileMemory {
+  typename Matrix::Value values[slot_tile_capacity];
+  typename Matrix::Index columns[slot_tile_capacity];
+};
+
+template <typename Matrix>
+__global__ void LAUNCH_BOUNDS(default_block_threads, slot_tile_blocks<Matrix>)
     csr_to_ell(int64_t first_task, Matrix matrix, SlotTiling tiling, rocspx_matrix_desc ell,
                int32_t *found_bad_column) {
   using Index = typename Matrix::Index;
+  using Value = typename Matrix::Value;
   // Unsigned sums wrap, so that one comparison finds both a negative column and one too large.
   using Column = std::make_unsigned_t<Index>;
+  auto *memory = shared_memory<EllTileMemory<Matrix>>();
+  const SlotTile tile(tiling, first_task + blockIdx.x);
+  const NumberedEntries entries(matrix, tile);
   bool is_bad = false;
-  const SlotTile tile(matrix, tiling, first_task + blockIdx.x);
-  tile.for_each_slot([&](int /*slot*/, int64_t position, auto entry) {
-    const Column column = static_cast<Column>(entry.column) - matrix.base;
-    is_bad |= entry.exists & (column >= static_cast<Column>(matrix.cols));
-    writable<Index>(ell.columns)[position] =
-        entry.exists ? static_cast<Index>(column + ell.base) : -1;
-    writable<typename Matrix::Value>(ell.values)[position] = entry.value;
-  });
+#pragma unroll
+  for (int turn = 0; turn < slot_tile_turns; turn++)
+    if (tile.reads(turn)) {
+      const Column column = static_cast<Column>(entries.columns[turn]) - matrix.base;
+      is_bad |= entries.found(turn) & (column >= static_cast<Column>(matrix.cols));
+      memory->columns[tile.place(turn)] =
+          entries.found(turn) ? static_cast<Index>(column + ell.base) : -1;
+      memory->values[tile.place(turn)] = entries.values[turn];
+    }
   if (is_bad)
     *found_bad_column = 1;
+  tile.write_out([&](int place, int64_t position) {
+    writable<Index>(ell.columns)[position] = memory->columns[place];
+    writable<Value>(ell.values)[position] = memory->values[place];
+  });
 }
 
 // A matrix with no entries may have no arrays to read.
@@ -83,8 +98,8 @@ EXTERN_C device_error launch_csr_to_ell(void *stream, const csr_to_ell_args *arg
     if (matrix.nnz == 0)
       return launch(pad_ell<Matrix>, threads_for(ell.rows * ell.width), stream, ell);
     const SlotTiling tiling(ell);
-    return launch_block_per_task(csr_to_ell<Matrix>, tiling.shape(matrix), stream, matrix, tiling,
-                                 ell, args->found_bad_column);
+    return launch_block_per_task(csr_to_ell<Matrix>, tiling.shape(sizeof(EllTileMemory<Matrix>)),
+                                 stream, matrix, tiling, ell, args->found_bad_column);
   });
 }
 

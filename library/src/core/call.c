@@ -32,8 +32,7 @@ rocspx_status call_use_device(int device) {
   return ROCSPX_OK;
 }
 
-rocspx_status device_failure(device_error error, const char *call) {
+void set_device_error(device_error error, const char *call) {
   const int name_length = (int)strcspn(call, "(");
-  return FAILURE(ROCSPX_DEVICE_ERROR, "%.*s failed: %s", name_length, call,
-                 runtime_take_error(error));
+  set_last_error("%.*s failed: %s", name_length, call, runtime_take_error(error));
 }

@@ -22,12 +22,12 @@ const char *call_function_name(void);
 /* Makes the device current until the public call returns. */
 rocspx_status call_use_device(int device);
 
-rocspx_status device_failure(device_error error, const char *call);
+void set_device_error(device_error error, const char *call);
 
 /* TRY, for launchers and runtime calls. */
 #define TRY_DEVICE(call)                                                                           \
   do {                                                                                             \
     const device_error try_error = (call);                                                         \
     if (try_error != DEVICE_OK)                                                                    \
-      return device_failure(try_error, #call);                                                     \
+      return set_device_error(try_error, #call), ROCSPX_DEVICE_ERROR;                              \
   } while (0)

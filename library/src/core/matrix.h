@@ -24,7 +24,7 @@ rocspx_status matrix_create_with_arrays(rocspx_context *context, const rocspx_ma
 
 /* Declares a matrix pointer that is released when its scope ends. Retain it to hand it on. */
 #define SCOPED_MATRIX(name)                                                                        \
-  rocspx_matrix *name __attribute__((cleanup(matrix_release_at_scope_end))) = NULL
+  rocspx_matrix *(name) __attribute__((cleanup(matrix_release_at_scope_end))) = NULL
 
 void matrix_release_at_scope_end(rocspx_matrix **matrix);
 

@@ -37,6 +37,13 @@ __device__ __forceinline__ Value load_once(const Value *address) {
   return value;
 }
 
+// Starts bringing into the last cache what is soon to be read once. Only where
+// platform::can_prefetch.
+template <typename Element>
+__device__ inline void prefetch(const Element *first, int count) {
+  platform::prefetch(first, static_cast<uint32_t>(count * sizeof(Element)));
+}
+
 // Elements that one load of up to 16 bytes fetches.
 template <typename Element, int count>
 struct alignas(sizeof(Element) * count) Packet {

@@ -26,9 +26,9 @@ void set_last_error(const char *format, ...) {
   rocspx_set_last_error(text);
 }
 
-rocspx_status mpi_failure(int error, const char *call) {
+void set_mpi_error(int error, const char *call) {
   char text[MPI_MAX_ERROR_STRING] = "";
   int length = 0;
   MPI_Error_string(error, text, &length);
-  return FAILURE(ROCSPX_IO_ERROR, "%.*s failed: %s", (int)strcspn(call, "("), call, text);
+  set_last_error("%.*s failed: %s", (int)strcspn(call, "("), call, text);
 }

@@ -12,12 +12,12 @@
 const char *enter_call(const char *function);
 void leave_call(const char **outer);
 
-rocspx_status mpi_failure(int error, const char *call);
+void set_mpi_error(int error, const char *call);
 
 /* TRY, for a communicator whose error handler returns. */
 #define TRY_MPI(call)                                                                              \
   do {                                                                                             \
     const int try_error = (call);                                                                  \
     if (try_error != MPI_SUCCESS)                                                                  \
-      return mpi_failure(try_error, #call);                                                        \
+      return set_mpi_error(try_error, #call), ROCSPX_IO_ERROR;                                     \
   } while (0)

@@ -45,18 +45,23 @@ static rocspx_status prepare_halo(const rocspx_mpi_plan *plan, rocspx_dense x) {
                          : rocspx_copy(plan->context, path->pinned_halo, halo.data, bytes_of(halo));
 }
 
-static rocspx_status exchange_halo(const rocspx_mpi_plan *plan, int64_t vectors) {
+static rocspx_status exchange_rows(const rocspx_mpi_plan *plan, MPI_Datatype *row) {
   const halo_path *out = &plan->outward;
   const halo_path *in = &plan->inward;
+  TRY_MPI(MPI_Type_commit(row));
+  TRY_MPI(MPI_Neighbor_alltoallv(
+      plan->gpu_aware ? out->halo : out->pinned_halo, out->neighbours.lengths,
+      out->neighbours.starts, *row, plan->gpu_aware ? in->halo : in->pinned_halo,
+      in->neighbours.lengths, in->neighbours.starts, *row, plan->neighbourhood));
+  return ROCSPX_OK;
+}
+
+static rocspx_status exchange_halo(const rocspx_mpi_plan *plan, int64_t vectors) {
   MPI_Datatype row = MPI_DATATYPE_NULL;
   TRY_MPI(MPI_Type_contiguous((int)bytes_of(buffer(plan, NULL, 1, vectors)), MPI_BYTE, &row));
-  TRY_MPI(MPI_Type_commit(&row));
-  const int error = MPI_Neighbor_alltoallv(
-      plan->gpu_aware ? out->halo : out->pinned_halo, out->neighbours.lengths,
-      out->neighbours.starts, row, plan->gpu_aware ? in->halo : in->pinned_halo,
-      in->neighbours.lengths, in->neighbours.starts, row, plan->neighbourhood);
+  const rocspx_status status = exchange_rows(plan, &row);
   MPI_Type_free(&row);
-  return error == MPI_SUCCESS ? ROCSPX_OK : mpi_failure(error, "MPI_Neighbor_alltoallv");
+  return status;
 }
 
 static rocspx_status add_halo(const rocspx_mpi_plan *plan, rocspx_scalar alpha, rocspx_dense y) {

@@ -30,6 +30,7 @@ static rocspx_status try_algorithm(rocspx_plan *plan, const spmv_algorithm *algo
 
 rocspx_status plan_choose(rocspx_plan *plan, const spmv_algorithm *const *candidates,
                           plan_source source) {
+  const char *usual = candidates[0]->name;
   const char *named = plan->options.algorithm;
   source.insist = true;
   for (const spmv_algorithm *const *candidate = candidates; *candidate != NULL; candidate++)
@@ -40,6 +41,6 @@ rocspx_status plan_choose(rocspx_plan *plan, const spmv_algorithm *const *candid
     TRY(try_algorithm(plan, *candidate, &source));
   REQUIRE(plan->algorithm != NULL, ROCSPX_NOT_SUPPORTED,
           "in place, this format and operation (%s) cannot give %s sums; a ROCSPX_PACKED plan can",
-          candidates[0]->name, plan->options.compensated ? "compensated" : "reproducible");
+          usual, plan->options.compensated ? "compensated" : "reproducible");
   return ROCSPX_OK;
 }

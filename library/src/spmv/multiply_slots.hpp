@@ -42,6 +42,16 @@ struct RowSum {
       add_last<batch - 1>(count, first, step);
   }
 
+  // DIA's arithmetic keeps a multiprocessor nearly as busy as its loads keep the memory, and a load
+  // under a test doubles it. So there an empty slot loads x[0], which is then dropped.
+  template <typename Index>
+  __device__ __forceinline__ Vector factor(Index column) const {
+    if constexpr (std::is_same_v<Slots, DiaSlots<Index>>)
+      return product.x[larger<Index>(column, 0)];
+    else
+      return column >= 0 ? product.x[column] : Vector{};
+  }
+
   template <int batch>
   __device__ __forceinline__ void add_batch(int64_t first, int64_t step) {
     typename Slots::Index columns[batch];
@@ -53,10 +63,9 @@ struct RowSum {
       entries[turn] = load_once(values + slot.position);
       columns[turn] = slot.column;
     }
-// Loads under a test cost twice the instructions, so an empty slot loads x[0] and drops it.
 #pragma unroll
     for (int turn = 0; turn < batch; turn++)
-      factors[turn] = product.x[larger<typename Slots::Index>(columns[turn], 0)];
+      factors[turn] = factor(columns[turn]);
 #pragma unroll
     for (int turn = 0; turn < batch; turn++)
       if (columns[turn] >= 0)

@@ -4,6 +4,7 @@
 // thought of rows, so the matrix streams at full width. It then sums them by row in shared memory.
 // No atomics are involved, so the result repeats bit for bit.
 #include "spmv/tile_entries.hpp"
+#include "spmv/tile_prefetch.hpp"
 
 namespace rocspx {
 namespace {
@@ -41,6 +42,9 @@ __global__ void LAUNCH_BOUNDS(TILE_THREADS, sizeof(Vector) == 4 ? 9 : 8)
     product.scale_rows(tile.thread_rows());
     return;
   }
+  if constexpr (platform::can_prefetch && std::is_same_v<Pattern, paged_pattern> &&
+                is_complex<Value>)
+    prefetch_later_tile<TileMemory<Vector>::capacity>(pattern, values, tiles, task);
   auto *memory = shared_memory<TileMemory<Vector>>();
   const TileEntries<Pattern, Value, TileMemory<Vector>::capacity> entries(
       pattern, values, tile, task, &memory->segments, memory->products);

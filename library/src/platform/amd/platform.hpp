@@ -62,6 +62,9 @@ __device__ inline LaneMask ballot(bool predicate) {
 constexpr bool has_float_pair_atomic = false;
 __device__ void atomic_add_pair(float *target, float first, float second);
 
+constexpr bool can_prefetch = false;
+__device__ void prefetch(const void *memory, uint32_t bytes);
+
 using Word128 = uint32_t __attribute__((vector_size(16)));
 
 template <typename Word>

@@ -65,6 +65,14 @@ inline LaneMask ballot(bool predicate) {
 constexpr bool has_float_pair_atomic = false;
 void atomic_add_pair(float *target, float first, float second);
 
+// Touching both ends lets ASan check the range.
+constexpr bool can_prefetch = true;
+inline void prefetch(const void *memory, uint32_t bytes) {
+  const auto *start = static_cast<const volatile char *>(memory);
+  if (bytes > 0)
+    (void)(start[0] + start[bytes - 1]);
+}
+
 struct alignas(16) Word128 {
   uint64_t halves[2];
 };

@@ -82,6 +82,23 @@ constexpr bool has_float_pair_atomic = false;
 __device__ void atomic_add_pair(float *target, float first, float second);
 #endif
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12000
+constexpr bool can_prefetch = true;
+
+// The instruction takes whole units of 16 bytes.
+__device__ inline void prefetch(const void *memory, uint32_t bytes) {
+  const uint64_t start = reinterpret_cast<uint64_t>(memory) & ~uint64_t{15};
+  uint64_t policy = 0;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  if (bytes >= 16)
+    asm volatile("cp.async.bulk.prefetch.L2.global.L2::cache_hint [%0], %1, %2;" ::"l"(start),
+                 "r"(bytes & ~15U), "l"(policy));
+}
+#else
+constexpr bool can_prefetch = false;
+__device__ void prefetch(const void *memory, uint32_t bytes);
+#endif
+
 using Word128 = uint4;
 
 template <typename Word>
