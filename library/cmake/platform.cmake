@@ -3,7 +3,8 @@
 #   ROCSPX_KERNEL_LANGUAGE    the CMake language of .hip files
 #   ROCSPX_RUNTIME_LIBRARIES  what a binary with kernels links
 
-set(ROCSPX_PLATFORM "" CACHE STRING "amd, nvidia or emulator; by default the one that is found")
+set(ROCSPX_PLATFORM "$ENV{ROCSPX_PLATFORM}" CACHE STRING
+    "amd, nvidia or emulator; by default the one that is found")
 find_program(ROCSPX_HIPCC hipcc HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES bin)
 find_program(ROCSPX_NVCC nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
 

@@ -60,7 +60,7 @@ __global__ void list_diagonals(csr_to_dia_args args) {
   for (const int64_t word : grid_range(args.words)) {
     int64_t rank = args.bitmap[word] != 0 ? args.ranks[word] : 0;
     for (uint32_t bits = args.bitmap[word]; bits != 0; bits &= bits - 1)
-      store(diagonals, rank++, word * DIAGONALS_PER_WORD + __ffsll(bits) - args.matrix.rows);
+      store(diagonals, rank++, word * DIAGONALS_PER_WORD + lowest_bit(bits) + 1 - args.matrix.rows);
   }
 }
 
@@ -105,7 +105,7 @@ __global__ void LAUNCH_BOUNDS(default_block_threads, slot_tile_blocks<Matrix>)
   if (ballot(missed_turns != 0) != 0) {
     int unplaced = static_cast<int>(__popcll(missed_turns & guesses.found_turns));
     for (; missed_turns != 0; missed_turns &= missed_turns - 1) {
-      const int turn = static_cast<int>(__ffsll(missed_turns)) - 1;
+      const int turn = lowest_bit(missed_turns);
       unplaced -= find_value(matrix, tile.first_row() + tile.rows_on(turn),
                              first_column + tile.rows_on(turn), &staged[tile.place(turn)]);
     }

@@ -22,6 +22,10 @@ __host__ __device__ constexpr Integer divide_up(Integer dividend, Integer diviso
   return (dividend + divisor - 1) / divisor;
 }
 
+__device__ inline int lowest_bit(uint64_t bits) {
+  return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1;
+}
+
 // The first of 0 to count - 1 that satisfies the predicate, or count. Once true, it stays true.
 template <typename Integer, typename Predicate>
 __device__ inline Integer first_where(Integer count, Predicate predicate) {

@@ -29,7 +29,7 @@ __device__ inline LaneMask ballot(bool predicate) {
 }
 
 __device__ inline int lowest_lane(LaneMask lanes) {
-  return static_cast<int>(__ffsll(static_cast<long long>(lanes))) - 1;
+  return lowest_bit(lanes);
 }
 
 __device__ inline int count_lanes(LaneMask lanes) {

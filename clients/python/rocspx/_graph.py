@@ -1,0 +1,128 @@
+"""Traversals. Entry (i, j) of a matrix is an edge from vertex i to vertex j."""
+
+from ctypes import byref, c_int64
+from operator import index
+from typing import Any, Literal
+
+from . import _abi
+from ._arrays import Array, Arrays, Operand, arrays_of, library_of, take_contiguous
+from ._csr import make_csr
+from ._library import Handle, call, exclusive
+
+_WEIGHTS = ("float32", "float64", "int32", "int64", "uint32", "bool")
+
+
+class Graph:
+    """A matrix of SciPy, CuPy or PyTorch, made ready for many traversals.
+
+    `symmetric` and `push_only` each save a transposed copy. With `weighted=False`, each edge weighs 1.
+    """
+
+    @exclusive
+    def __init__(
+        self,
+        matrix: Any,
+        *,
+        weighted: bool = True,
+        symmetric: bool = False,
+        push_only: bool = False,
+        device: int = 0,
+    ) -> None:
+        self._csr = make_csr(matrix, device, _WEIGHTS if weighted else ())
+        self._handle = Handle("graph_destroy")
+        options = _abi.GraphOptions(symmetric=symmetric, push_only=push_only)
+        call("graph_create", self._csr.handle, byref(options), self._handle.address)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self._csr.shape
+
+    def _arrays(self) -> Arrays:
+        return arrays_of(self._csr.library, self._csr.device)
+
+
+def _as_graph(graph: Any, **options: Any) -> Graph:
+    return graph if isinstance(graph, Graph) else Graph(graph, **options)
+
+
+@exclusive
+def _search(matrix: Any, source: int, with_parents: bool) -> tuple[Array, Array]:
+    graph = _as_graph(matrix, weighted=False)
+    arrays = graph._arrays()
+    levels = arrays.empty(graph.shape[:1], "int32")
+    parents = arrays.empty(graph.shape[:1], "int32") if with_parents else None
+    options = _abi.BfsOptions(parents=parents.view if parents else _abi.Dense())
+    call("bfs", graph._handle, c_int64(index(source)), byref(options), levels.view)
+    return arrays.give(levels), arrays.give(parents) if parents else None
+
+
+def bfs(graph: Any, source: int) -> Array:
+    """The fewest edges from the source to each vertex, or -1. `graph` is a Graph or a matrix."""
+    return _search(graph, source, with_parents=False)[0]
+
+
+def bfs_tree(graph: Any, source: int) -> tuple[Array, Array]:
+    """The levels of `bfs`, and each vertex's parent: itself for the source, -1 if not reached."""
+    return _search(graph, source, with_parents=True)
+
+
+@exclusive
+def sssp(graph: Any, source: int) -> Array:
+    """The distance from the source to each vertex, or infinity, or an integer type's largest."""
+    prepared = _as_graph(graph, push_only=True)
+    arrays = prepared._arrays()
+    distances = arrays.empty(prepared.shape[:1], prepared._csr.dtype or "float32")
+    call("sssp", prepared._handle, c_int64(index(source)), None, distances.view)
+    return arrays.give(distances)
+
+
+def _sparse(indices: Operand, values: Operand | None) -> _abi.Sparse:
+    count = indices.shape[0]
+    vector = _abi.Sparse(
+        index_type=indices.view.type, indices=indices.view.data, capacity=count, count=count
+    )
+    if values:
+        if values.shape != indices.shape:
+            raise ValueError(f"there are {count} indices and {values.shape[0]} values")
+        vector.value_type, vector.values = values.view.type, values.view.data
+    return vector
+
+
+@exclusive
+def vxm(
+    graph: Any,
+    indices: Array,
+    values: Array = None,
+    *,
+    add: str = "plus",
+    multiply: str = "times",
+    mask: Array = None,
+    select: str | None = None,
+    direction: Literal["either", "push", "pull"] = "either",
+    reproducible: bool = False,
+) -> tuple[Array, Array]:
+    """The product of a sparse vector and the graph's matrix: its ascending indices and its values.
+
+    With no values, each counts as 1. Only the columns whose element of `mask` passes `select` are
+    kept; by default, those that are not zero.
+    """
+    prepared = _as_graph(graph)
+    arrays = arrays_of(library_of(indices), prepared._csr.device)
+    u_indices = take_contiguous(arrays, indices, "int64")
+    u_values = None if values is None else take_contiguous(arrays, values, prepared._csr.dtype)
+    mask_operand = None if mask is None else arrays.take(mask)
+    options = _abi.VxmOptions(
+        add=_abi.enumerator(_abi.BINARY_OPS, add, "add"),
+        multiply=_abi.enumerator(_abi.BINARY_OPS, multiply, "multiply"),
+        mask=mask_operand.view if mask_operand else _abi.Dense(),
+        select=0 if select is None else _abi.enumerator(_abi.SELECTS, select, "select"),
+        direction=_abi.enumerator(_abi.DIRECTIONS, direction, "direction"),
+        reproducible=reproducible,
+    )
+    w_indices = arrays.empty(prepared.shape[1:], u_indices.dtype)
+    w_values = arrays.empty(
+        prepared.shape[1:], u_values.dtype if u_values else prepared._csr.dtype or "int64"
+    )
+    w = _sparse(w_indices, w_values)
+    call("vxm", prepared._handle, _sparse(u_indices, u_values), byref(options), byref(w))
+    return arrays.give(w_indices, w.count), arrays.give(w_values, w.count)

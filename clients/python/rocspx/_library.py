@@ -1,0 +1,65 @@
+"""Calling librocspx, whose failures become exceptions."""
+
+import ctypes
+import threading
+import weakref
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+_library = ctypes.CDLL(str(Path(__file__).with_name("librocspx.so")))
+_library.rocspx_last_error.restype = ctypes.c_char_p
+_library.rocspx_status_name.restype = ctypes.c_char_p
+
+# A context takes one thread at a time, and all objects on a device share one.
+_lock = threading.RLock()
+
+
+class Error(RuntimeError):
+    """A failure with the C library's message. `status` is its name, such as "ROCSPX_TOO_LARGE"."""
+
+    def __init__(self, message: str, status: str = "") -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def exclusive(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Keeps other threads out from the choice of a stream until the work is enqueued on it."""
+
+    @wraps(function)
+    def locked(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        with _lock:
+            return function(*args, **kwargs)
+
+    return locked
+
+
+@exclusive
+def call(name: str, *arguments: object) -> None:
+    status = getattr(_library, f"rocspx_{name}")(*arguments)
+    if status != 0:
+        message = _library.rocspx_last_error().decode(errors="replace")
+        raise Error(message, _library.rocspx_status_name(status).decode())
+
+
+@exclusive
+def _release(name: str, *arguments: object) -> None:
+    getattr(_library, f"rocspx_{name}")(*arguments)
+
+
+class Handle:
+    """A pointer that a call fills through `address`, and that is given up with this object."""
+
+    def __init__(self, release: str, *owner: object) -> None:
+        self._as_parameter_ = ctypes.c_void_p()
+        self.address = ctypes.byref(self._as_parameter_)
+        finalizer = weakref.finalize(self, _release, release, *owner, self._as_parameter_)
+        finalizer.atexit = False  # the GPU's runtime may have gone by then
+
+    @property
+    def value(self) -> int | None:
+        return self._as_parameter_.value

@@ -1,0 +1,143 @@
+"""Products."""
+
+import copy
+from ctypes import byref
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy.sparse.linalg
+
+from . import _abi
+from ._arrays import Array, Arrays, Operand, arrays_of, library_of, type_code
+from ._csr import Csr, make_csr
+from ._library import Handle, call, exclusive
+
+_FLOATING = ("float32", "float64", "complex64", "complex128")
+
+
+class Matrix:
+    """A sparse matrix on a GPU, for `A @ x`, `A.T @ y` and `A.H @ y`.
+
+    A SciPy matrix is copied to `device`. CSR of CuPy or PyTorch is used where it lies. The other
+    arguments are those of its plans, each of which is made at the first product that needs it.
+    """
+
+    __array_ufunc__ = None  # NumPy is not to take this for an array of one object
+
+    def __init__(
+        self,
+        matrix: Any,
+        *,
+        packed: bool = False,
+        reproducible: bool = False,
+        compensated: bool = False,
+        device: int = 0,
+    ) -> None:
+        self._csr = matrix if isinstance(matrix, Csr) else make_csr(matrix, device, _FLOATING)
+        self._options = {"kind": packed, "reproducible": reproducible, "compensated": compensated}
+        self._operation = "forward"
+        self._plans: dict[tuple[str, str, bool], Handle] = {}  # shared with the transposes
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows, cols = self._csr.shape
+        return (rows, cols) if self._operation == "forward" else (cols, rows)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(self._csr.dtype)
+
+    @property
+    def nnz(self) -> int:
+        return self._csr.nnz
+
+    @property
+    def T(self) -> "Matrix":
+        return self._turned("transpose")
+
+    @property
+    def H(self) -> "Matrix":
+        return self._turned("adjoint")
+
+    def __repr__(self) -> str:
+        return f"<rocspx.Matrix of shape {self.shape} with {self.nnz} entries of {self.dtype}>"
+
+    @exclusive
+    def __matmul__(self, other: "Array | Matrix") -> Any:
+        """The product with a vector or the columns of an array. With a Matrix, their Composition."""
+        if isinstance(other, Matrix):
+            return Composition(self, other)
+        arrays = arrays_of(library_of(other), self._csr.device)
+        x = self._take_vectors(arrays, other)
+        y = arrays.empty((self.shape[0], *x.shape[1:]), x.dtype)
+        call("spmv", self._plan(x), _abi.Scalar(1), x.view, _abi.Scalar(0), y.view)
+        return arrays.give(y)
+
+    @exclusive
+    def refresh(self) -> None:
+        """Takes the present values of a CuPy or PyTorch matrix into the packed plans."""
+        arrays_of(self._csr.library, self._csr.device)  # selects the stream that wrote them
+        for plan in self._plans.values():
+            call("plan_refresh", plan)
+
+    def linear_operator(self) -> Any:
+        """This matrix as a scipy.sparse.linalg.LinearOperator."""
+        forward, adjoint = self.__matmul__, self._adjoint_product
+        return scipy.sparse.linalg.LinearOperator(
+            self.shape,
+            matvec=forward,
+            rmatvec=adjoint,
+            matmat=forward,
+            rmatmat=adjoint,
+            dtype=self.dtype,
+        )
+
+    def to_scipy(self) -> Any:
+        """A copy on the host, as a scipy.sparse.csr_array."""
+        stored = self._csr.to_scipy()
+        if self._operation == "forward":
+            return stored
+        return (stored.conj() if self._operation == "adjoint" else stored).T.tocsr()
+
+    def _adjoint_product(self, y: Array) -> Array:
+        if self._operation == "transpose":
+            return (self.T @ y.conj()).conj()
+        return self.H @ y
+
+    def _turned(self, operation: str) -> "Matrix":
+        if self._operation not in ("forward", operation) and self.dtype.kind == "c":
+            raise NotImplementedError("the conjugate alone has no plan; conjugate the vectors")
+        turned = copy.copy(self)
+        turned._operation = operation if self._operation == "forward" else "forward"
+        return turned
+
+    def _take_vectors(self, arrays: Arrays, vectors: Array) -> Operand:
+        """Host vectors take the matrix's precision, and stay complex if they are."""
+        is_complex = library_of(vectors) == "numpy" and np.iscomplexobj(np.asarray(vectors))
+        return arrays.take(
+            vectors, np.promote_types(self.dtype, "complex64" if is_complex else "float32").name
+        )
+
+    def _plan(self, vectors: Operand) -> Handle:
+        key = (self._operation, vectors.dtype, vectors.view.cols > 1)
+        if key not in self._plans:
+            plan = Handle("plan_destroy")
+            options = _abi.PlanOptions(
+                vector_type=type_code(vectors.dtype), vectors=vectors.view.cols, **self._options
+            )
+            operation = _abi.OPERATIONS.index(self._operation)
+            call("plan_create", self._csr.handle, operation, byref(options), plan.address)
+            self._plans[key] = plan
+        return self._plans[key]
+
+
+@dataclass(frozen=True)
+class Composition:
+    """`outer @ inner`, such as `A.H @ A`. It is never formed: a product applies both in turn."""
+
+    outer: Matrix
+    inner: Matrix
+
+    def __matmul__(self, vectors: Array) -> Array:
+        return self.outer @ (self.inner @ vectors)

@@ -1,0 +1,63 @@
+import unittest
+
+import numpy as np
+import rocspx
+import scipy.sparse
+from array_kinds import for_each_kind, random_matrix
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse.csgraph import dijkstra
+
+
+def sparse_graph():
+    dense = np.abs(random_matrix(60, 60).toarray())
+    return scipy.sparse.csr_array(np.where(dense < 0.2, dense, 0))
+
+
+@for_each_kind()
+class Graphs:
+    def test_searches_match_scipy(self):
+        host = sparse_graph()
+        hops = dijkstra(host, indices=2, unweighted=True)
+        self.assertTrue(np.isinf(hops).any() and hops[np.isfinite(hops)].max() > 3)
+        assert_array_equal(
+            self.host(rocspx.bfs(self.matrix(host), 2)), np.where(np.isinf(hops), -1, hops)
+        )
+        graph = rocspx.Graph(self.matrix(host))
+        assert_allclose(self.host(rocspx.sssp(graph, 2)), dijkstra(host, indices=2))
+        levels, parents = map(self.host, rocspx.bfs_tree(graph, np.int64(2)))
+        for vertex in np.flatnonzero(levels > 0):
+            self.assertEqual(levels[parents[vertex]], levels[vertex] - 1)
+            self.assertGreater(host[parents[vertex], vertex], 0)
+
+    def test_vxm_is_the_masked_product(self):
+        host = random_matrix(20, 30)
+        rows, weights, mask = np.array([7, 1, 12]), np.array([1.0, 2, 3]), np.arange(30) % 3
+        dense = host.toarray()[rows]
+        u = self.array(rows), self.array(weights)
+        columns, sums = map(self.host, rocspx.vxm(host, *u, mask=self.array(mask)))
+        assert_array_equal(columns, np.flatnonzero(dense.any(axis=0) & (mask != 0)))
+        assert_allclose(sums, (weights @ dense)[columns])
+        columns, least = map(self.host, rocspx.vxm(host, *u, add="min", multiply="plus"))
+        assert_allclose(
+            least, np.where(dense != 0, dense + weights[:, None], np.inf).min(axis=0)[columns]
+        )
+
+
+class Integers(unittest.TestCase):
+    def test_an_unweighted_graph_counts_edges(self):
+        graph = rocspx.Graph(
+            scipy.sparse.csr_array([[0, 5, 5], [0, 0, 5], [0, 0, 0]]), weighted=False
+        )
+        assert_array_equal(rocspx.vxm(graph, [0, 1]), [[1, 2], [1, 2]])
+        assert_array_equal(rocspx.vxm(graph, []), [[], []])
+        assert_array_equal(rocspx.sssp(graph, 1), [np.inf, 0, 1])
+
+    def test_mistakes_are_named(self):
+        graph = rocspx.Graph(scipy.sparse.csr_array([[0, 5], [0, 0]]))
+        assert_array_equal(rocspx.sssp(graph, 0), [0, 5])
+        with self.assertRaisesRegex(rocspx.Error, "source is 2"):
+            rocspx.bfs(graph, 2)
+        with self.assertRaisesRegex(rocspx.Error, "9"):
+            rocspx.vxm(graph, [9])
+        with self.assertRaisesRegex(ValueError, "2 indices and 1 values"):
+            rocspx.vxm(graph, [0, 1], [1])

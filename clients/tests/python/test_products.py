@@ -1,0 +1,129 @@
+import gc
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import rocspx
+import scipy.sparse
+import scipy.sparse.linalg
+from array_kinds import (
+    DEVICE_KINDS,
+    CupyKind,
+    TorchKind,
+    for_each_kind,
+    random_array,
+    random_matrix,
+)
+from numpy.testing import assert_allclose, assert_array_equal
+
+DTYPES = (np.float32, np.float64, np.complex64, np.complex128)
+
+
+def assert_close(actual, expected):
+    assert actual.dtype == expected.dtype and actual.shape == expected.shape
+    assert_allclose(actual, expected, rtol=0, atol=50 * np.finfo(expected.dtype).eps)
+
+
+@for_each_kind()
+class Products:
+    def test_each_operation_matches_scipy(self):
+        for dtype in DTYPES:
+            for packed in (False, True):
+                host = random_matrix(30, 20, dtype)
+                a = rocspx.Matrix(self.matrix(host), packed=packed)
+                x, y = random_array((20,), dtype), random_array((30, 3), dtype)
+                assert_close(self.host(a @ self.array(x)), host @ x)
+                assert_close(self.host(a.T @ self.array(y)), host.T @ y)
+                assert_close(self.host(a.H @ self.array(y)), host.conj().T @ y)
+                assert_close(self.host(a.H.H @ self.array(x)), host @ x)
+                assert_close(self.host(a.H @ a @ self.array(x)), host.conj().T @ (host @ x))
+
+    def test_a_real_matrix_takes_complex_and_strided_vectors(self):
+        host, x = random_matrix(9, 8, np.float32), random_array((16, 5), np.complex64)
+        a = rocspx.Matrix(host)
+        assert_close(self.host(a @ self.array(x)[::2, 1:4]), host @ x[::2, 1:4])
+        assert_close(self.host(a @ self.array(x)[8:, 2]), host @ x[8:, 2])
+
+    def test_empty_shapes(self):
+        for rows, cols, vectors in ((0, 4, 1), (4, 0, 2), (3, 3, 0), (3, 3, 1)):
+            a = rocspx.Matrix(scipy.sparse.csr_array((rows, cols)))
+            assert_array_equal(
+                self.host(a @ self.array(np.ones((cols, vectors)))), np.zeros((rows, vectors))
+            )
+
+    def test_a_failure_has_the_c_message(self):
+        with self.assertRaisesRegex(rocspx.Error, r"x.rows is 3, but op\(A\) is 5 x 4") as caught:
+            rocspx.Matrix(random_matrix(5, 4)) @ self.array(np.ones(3))
+        self.assertEqual(caught.exception.status, "ROCSPX_INVALID_ARGUMENT")
+
+
+@for_each_kind(DEVICE_KINDS)
+class NoCopy:
+    def test_new_values_count_at_once_or_after_a_refresh(self):
+        host, x = random_matrix(12, 12), random_array((12,))
+        source = self.matrix(host)
+        in_place, packed = rocspx.Matrix(source), rocspx.Matrix(source, packed=True)
+        assert_close(self.host(packed @ self.array(x)), host @ x)
+        values = source.values() if hasattr(source, "values") else source.data
+        values[...] = self.array(2 * host.data)
+        del source, values
+        gc.collect()
+        assert_close(self.host(in_place @ self.array(x)), 2 * host @ x)
+        assert_close(self.host(packed @ self.array(x)), host @ x)
+        packed.refresh()
+        assert_close(self.host(packed @ self.array(x)), 2 * host @ x)
+
+    def test_another_precision_is_refused(self):
+        with self.assertRaisesRegex(rocspx.Error, "ROCSPX_F32"):
+            rocspx.Matrix(random_matrix(5, 4)) @ self.array(np.ones(4, np.float32))
+
+
+@for_each_kind((CupyKind, TorchKind))
+class Streams:
+    def test_a_product_follows_the_work_on_the_current_stream(self):
+        size = 4_000_000
+        a = rocspx.Matrix(scipy.sparse.identity(size, format="csr"))
+        x = self.array(np.zeros(size))
+        self.host(a @ x)
+        if hasattr(self, "torch"):
+            stream = self.torch.cuda.stream(self.torch.cuda.Stream())
+        else:
+            stream = self.cupy.cuda.Stream(non_blocking=True)
+        with stream:
+            for _ in range(500):
+                x += 1
+            assert_array_equal(self.host(a @ x), 500)
+
+
+class Scipy(unittest.TestCase):
+    def test_any_format_and_integers_become_csr(self):
+        dense = np.array([[1, 0, 2], [0, 0, 3]])
+        for kind in ("coo", "csc", "dia", "lil"):
+            a = rocspx.Matrix(scipy.sparse.coo_matrix(dense).asformat(kind))
+            self.assertEqual((a.shape, a.T.shape, a.nnz, a.dtype), ((2, 3), (3, 2), 3, np.float64))
+            assert_array_equal(a @ [1, 10, 100], [201, 300])
+
+    def test_to_scipy_gives_what_the_matrix_stands_for(self):
+        host = random_matrix(4, 6, np.complex128)
+        a = rocspx.Matrix(host)
+        for turned, expected in ((a, host), (a.T, host.T), (a.H, host.conj().T)):
+            assert_array_equal(turned.to_scipy().toarray(), expected.toarray())
+
+    def test_a_linear_operator_serves_scipys_solvers(self):
+        host, b = random_matrix(40, 10, np.complex128), random_array((40,), np.complex128)
+        for a, dense in ((rocspx.Matrix(host), host), (rocspx.Matrix(host.T).T, host)):
+            x = scipy.sparse.linalg.lsqr(a.linear_operator(), b, atol=1e-12, btol=1e-12)[0]
+            assert_allclose(x, np.linalg.lstsq(dense.toarray(), b, rcond=None)[0], atol=1e-8)
+
+    def test_a_column_out_of_range_is_named(self):
+        host = random_matrix(5, 40)
+        host.indices[0] = 40
+        with self.assertRaisesRegex(rocspx.Error, "row 0 has column 40"):
+            rocspx.Matrix(host)
+
+    def test_threads_may_share_a_matrix(self):
+        host = random_matrix(20, 20)
+        a, vectors = rocspx.Matrix(host), list(random_array((40, 20)))
+        with ThreadPoolExecutor(4) as pool:
+            for x, y in zip(vectors, pool.map(a.__matmul__, vectors), strict=True):
+                assert_close(y, host @ x)
