@@ -168,8 +168,8 @@ static bool read_graph_flag(command *line) {
   graph->has_source = graph->has_source || is(line, "--source");
   if (is(line, "--edges"))
     add_source(line, SOURCE_EDGES, line->value);
-  else if (is(line, "--symmetrise"))
-    graph->symmetrise = true;
+  else if (is(line, "--symmetrize"))
+    graph->symmetrize = true;
   else if (is(line, "--source"))
     graph->source = whole_number(line, 0, INT_MAX);
   else if (is(line, "--frontier"))
@@ -231,7 +231,7 @@ static bool read_case_flag(command *line) {
 
 static bool is_switch(const command *line) {
   return is(line, "--json") || is(line, "--reproducible") || is(line, "--compensated") ||
-         is(line, "--real-matrix") || is(line, "--symmetrise");
+         is(line, "--real-matrix") || is(line, "--symmetrize");
 }
 
 /* Takes "--flag value" or "--flag=value", and returns how many words it used. */
@@ -265,8 +265,8 @@ static void list_cases(command *line, case_list *list) {
     add_source(line, SOURCE_GENERATOR, "small");
   for (int source = 0; source < line->sources.count; source++) {
     line->model.source = line->sources.cases[source].source;
-    if (line->model.graph.symmetrise && line->model.source.kind != SOURCE_EDGES)
-      fatal("--symmetrise is only for --edges");
+    if (line->model.graph.symmetrize && line->model.source.kind != SOURCE_EDGES)
+      fatal("--symmetrize is only for --edges");
     append_precisions(list, line->model, line->precisions);
   }
   if (line->model.out_path != NULL && list->count > 1)

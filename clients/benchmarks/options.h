@@ -13,7 +13,7 @@ typedef struct matrix_source {
 } matrix_source;
 
 typedef struct graph_case {
-  bool symmetrise; /* an edge list */
+  bool symmetrize; /* an edge list */
   bool has_source;
   int64_t source;
   double frontier; /* the share of the rows that vxm starts from, or 0 for one source */

@@ -77,7 +77,7 @@ static rocspx_type type_to_read(const bench_case *which) {
 static rocspx_matrix_desc load_edges(const bench_case *which) {
   const rocspx_edges_options options = {.struct_size = sizeof options,
                                         .value_type = type_to_read(which),
-                                        .symmetrise = which->graph.symmetrise};
+                                        .symmetrize = which->graph.symmetrize};
   rocspx_matrix_desc source = {.struct_size = sizeof source};
   require_ok(rocspx_edges_read(which->source.name, &options, &source));
   return source;
@@ -88,8 +88,8 @@ static rocspx_matrix_desc load_source(const bench_case *which) {
     return generate_matrix(which->source.name);
   if (which->source.kind == SOURCE_EDGES)
     return load_edges(which);
-  const rocspx_read_options options = {.struct_size = sizeof options,
-                                       .value_type = type_to_read(which)};
+  const rocspx_mtx_options options = {.struct_size = sizeof options,
+                                      .value_type = type_to_read(which)};
   rocspx_matrix_desc source = {.struct_size = sizeof source};
   require_ok(rocspx_mtx_read(which->source.name, &options, &source));
   return source;

@@ -11,7 +11,7 @@ static rocspx_matrix *load(rocspx_context *context, const char *path) {
                             .offsets = (const int32_t[]){0, 2, 4, 6},
                             .columns = (const int32_t[]){0, 1, 1, 2, 0, 2},
                             .values = (const double[]){4, -1, 5, -2, -3, 7}};
-  const rocspx_read_options as_double = {.struct_size = sizeof as_double, .value_type = ROCSPX_F64};
+  const rocspx_mtx_options as_double = {.struct_size = sizeof as_double, .value_type = ROCSPX_F64};
   if (path != NULL)
     check(rocspx_mtx_read(path, &as_double, &csr));
   rocspx_matrix *matrix = NULL;

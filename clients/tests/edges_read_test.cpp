@@ -41,7 +41,7 @@ TEST_F(EdgesRead, KeepsRepeatsAndWeighsAnEdgeAsOne) {
 }
 
 TEST_F(EdgesRead, AddsOnlyTheReversesThatAreMissing) {
-  options.symmetrise = 1;
+  options.symmetrize = 1;
   EXPECT_EQ(read("0 1\n1 0\n2 2\n2 0\n").entries(),
             (Entries{{0, 1, 1}, {0, 2, 1}, {1, 0, 1}, {2, 0, 1}, {2, 2, 1}}));
   EXPECT_EQ(read("0 1 7\n1 0 3\n0 1 3\n0 1 3\n").entries(),
@@ -109,7 +109,7 @@ TEST_F(EdgesRead, AgreesWithTheMatrixMarketFormOfARealGraph) {
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry)
     contents += std::to_string(entry->row) + '\t' + std::to_string(entry->column) + "\r\n";
   EXPECT_TRUE(read(contents).entries() == entries);
-  options.symmetrise = 1;
+  options.symmetrize = 1;
   const HostMatrix undirected = read(contents);
   EXPECT_TRUE(undirected.entries() == undirected.transposed().entries());
   EXPECT_LT(undirected->nnz, 2 * static_cast<int64_t>(entries.size()));

@@ -27,7 +27,7 @@ protected:
   }
 
   static rocspx_status status_of(const std::string &path, rocspx_type type = ROCSPX_NO_TYPE) {
-    auto options = sized<rocspx_read_options>();
+    auto options = sized<rocspx_mtx_options>();
     options.value_type = type;
     auto desc = sized<rocspx_matrix_desc>();
     const rocspx_status status = rocspx_mtx_read(path.c_str(), &options, &desc);
@@ -130,8 +130,8 @@ TEST_F(MtxRead, KeepsSpecialValuesAndStoredZeros) {
 TEST_F(MtxRead, GivesTheTypesAndBaseAskedFor) {
   const std::string path = folder.write(general + body);
   for (const matrix_types &types : all_index_types(ROCSPX_C32)) {
-    const rocspx_read_options options = {sizeof options, types.value, types.offset, types.index,
-                                         types.base};
+    const rocspx_mtx_options options = {sizeof options, types.value, types.offset, types.index,
+                                        types.base};
     auto desc = sized<rocspx_matrix_desc>();
     ASSERT_OK(rocspx_mtx_read(path.c_str(), &options, &desc));
     EXPECT_EQ(describe({desc.value_type, desc.offset_type, desc.index_type, int(desc.base)}),
@@ -212,7 +212,7 @@ TEST_F(MtxRead, EachSpoiledArgumentIsNamed) {
   EXPECT_INVALID(rocspx_mtx_read(nullptr, nullptr, &desc), "path is null");
   EXPECT_INVALID(rocspx_mtx_read(path.c_str(), nullptr, nullptr), "matrix is null");
   EXPECT_INVALID(status_of(path, static_cast<rocspx_type>(50)), "value type is 50");
-  auto options = sized<rocspx_read_options>();
+  auto options = sized<rocspx_mtx_options>();
   options.base = 5;
   EXPECT_INVALID(rocspx_mtx_read(path.c_str(), &options, &desc), "base is 5");
   EXPECT_INVALID(rocspx_mtx_read_dense(path.c_str(), ROCSPX_F64, nullptr), "array is null");

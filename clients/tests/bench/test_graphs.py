@@ -27,7 +27,7 @@ class Graphs(BenchCase):
         graph = ["--edges", self.edges("# a\n0 1 0.5\n1 2 0\n0 2 4\n3 0 1\n"), "--source", "0"]
         self.assertEqual(self.written("-f", "bfs", *graph), [0, 1, 1, -1])
         self.assertEqual(self.written("-f", "sssp", *graph), [0, 0.5, 0.5, math.inf])
-        self.assertEqual(self.written("-f", "sssp", *graph, "--symmetrise"), [0, 0.5, 0.5, 1])
+        self.assertEqual(self.written("-f", "sssp", *graph, "--symmetrize"), [0, 0.5, 0.5, 1])
 
     def test_bad_input_is_named(self):
         negative = self.edges("0 1 -1\n")
@@ -35,4 +35,4 @@ class Graphs(BenchCase):
         self.assert_refused("source is 2", "-f", "bfs", "--edges", negative, "--source", "2")
         self.assert_refused("source is 2", "-f", "vxm", "--edges", negative, "--source", "2")
         self.assert_refused("--frontier is '2'", "-f", "vxm", "--frontier", "2")
-        self.assert_refused("only for --edges", "--gen", "road:4", "--symmetrise")
+        self.assert_refused("only for --edges", "--gen", "road:4", "--symmetrize")

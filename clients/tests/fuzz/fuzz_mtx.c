@@ -30,7 +30,7 @@ static int same_array(const void *a, const void *b, rocspx_type type, int64_t co
   return memcmp(a, b, (size_t)(count * rocspx_type_size(type))) == 0;
 }
 
-static void check_round_trip(const rocspx_matrix_desc *first, const rocspx_read_options *options) {
+static void check_round_trip(const rocspx_matrix_desc *first, const rocspx_mtx_options *options) {
   rocspx_matrix_desc second = {.struct_size = sizeof second};
   require(rocspx_mtx_write(scratch_path(), first) == ROCSPX_OK);
   require(rocspx_mtx_read(scratch_path(), options, &second) == ROCSPX_OK);
@@ -47,7 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (rocspx_mtx_read_dense(scratch_path(), type, &array) == ROCSPX_OK)
     rocspx_mtx_release_dense(&array);
 
-  const rocspx_read_options options = {.struct_size = sizeof options, .value_type = type};
+  const rocspx_mtx_options options = {.struct_size = sizeof options, .value_type = type};
   rocspx_matrix_desc matrix = {.struct_size = sizeof matrix};
   if (rocspx_mtx_read(scratch_path(), &options, &matrix) != ROCSPX_OK)
     require(strncmp(rocspx_last_error(), "rocspx_mtx_read: ", strlen("rocspx_mtx_read: ")) == 0);

@@ -10,21 +10,21 @@ from scipy.sparse.csgraph import dijkstra
 
 def sparse_graph():
     dense = np.abs(random_matrix(60, 60).toarray())
-    return scipy.sparse.csr_array(np.where(dense < 0.2, dense, 0))
+    return scipy.sparse.csr_array(np.where(dense < 0.25, dense, 0))
 
 
 @for_each_kind()
 class Graphs:
     def test_searches_match_scipy(self):
         host = sparse_graph()
-        hops = dijkstra(host, indices=2, unweighted=True)
+        hops = dijkstra(host, indices=5, unweighted=True)
         self.assertTrue(np.isinf(hops).any() and hops[np.isfinite(hops)].max() > 3)
         assert_array_equal(
-            self.host(rocspx.bfs(self.matrix(host), 2)), np.where(np.isinf(hops), -1, hops)
+            self.host(rocspx.bfs(self.matrix(host), 5)), np.where(np.isinf(hops), -1, hops)
         )
         graph = rocspx.Graph(self.matrix(host))
-        assert_allclose(self.host(rocspx.sssp(graph, 2)), dijkstra(host, indices=2))
-        levels, parents = map(self.host, rocspx.bfs_tree(graph, np.int64(2)))
+        assert_allclose(self.host(rocspx.sssp(graph, 5)), dijkstra(host, indices=5))
+        levels, parents = map(self.host, rocspx.bfs_tree(graph, np.int64(5)))
         for vertex in np.flatnonzero(levels > 0):
             self.assertEqual(levels[parents[vertex]], levels[vertex] - 1)
             self.assertGreater(host[parents[vertex], vertex], 0)

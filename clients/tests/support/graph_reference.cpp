@@ -83,7 +83,7 @@ Terms reference_collect(const HostGraph &graph, rocspx_type type, const Terms &u
 }
 
 Terms reference_reduce(rocspx_type type, const Terms &terms, rocspx_binary_op add) {
-  if (add == ROCSPX_DEFAULT_OPERATOR)
+  if (add == ROCSPX_DEFAULT_OP)
     add = ROCSPX_PLUS;
   const bool is_logical = add == ROCSPX_OR || add == ROCSPX_AND;
   std::map<int64_t, Number> sums;

@@ -56,7 +56,7 @@ HostMatrix HostMatrix::generated(const std::string &specification, matrix_types 
 }
 
 HostMatrix HostMatrix::read(const std::string &path, rocspx_type value_type) {
-  auto options = sized<rocspx_read_options>();
+  auto options = sized<rocspx_mtx_options>();
   options.value_type = value_type;
   auto desc = sized<rocspx_matrix_desc>();
   must(rocspx_mtx_read(path.c_str(), &options, &desc));

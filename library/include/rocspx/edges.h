@@ -10,7 +10,7 @@ typedef struct rocspx_edges_options {
   rocspx_type offset_type; /* by default the narrowest that fits */
   rocspx_type index_type;  /* by default the narrowest that fits */
   int32_t base;            /* of the result: 0 or 1 */
-  int32_t symmetrise;      /* not zero: add each edge's reverse, unless the file has it too */
+  int32_t symmetrize;      /* not zero: add each edge's reverse, unless the file has it too */
   int32_t pattern;         /* not zero: read only the two vertices, and give no values */
 } rocspx_edges_options;
 

@@ -41,7 +41,7 @@ typedef struct rocspx_sparse {
  * zero is 0 for 0, and otherwise the type's limit on that side. MIN and MAX pass over a NaN. OR and
  * AND give 0 or 1. A BOOL result is 1 where the integer result is not 0. */
 typedef enum rocspx_binary_op ROCSPX_ENUM_BASE {
-  ROCSPX_DEFAULT_OPERATOR = 0, /* PLUS to add, TIMES to multiply */
+  ROCSPX_DEFAULT_OP = 0, /* PLUS to add, TIMES to multiply */
   ROCSPX_PLUS = 1,
   ROCSPX_TIMES = 2,
   ROCSPX_MIN = 3,

@@ -13,20 +13,20 @@
 #define ROCSPX_FILE_MAX_COLS (INT64_C(1) << 48)
 #define ROCSPX_FILE_MAX_LINE 65536
 
-typedef struct rocspx_read_options {
+typedef struct rocspx_mtx_options {
   size_t struct_size;
   rocspx_type value_type;  /* by default F64, or C64 for complex data */
   rocspx_type offset_type; /* by default the narrowest that fits */
   rocspx_type index_type;  /* by default the narrowest that fits */
   int32_t base;            /* of the result: 0 or 1 */
-} rocspx_read_options;
+} rocspx_mtx_options;
 
 /* Reads a file as CSR in host memory, ready for rocspx_matrix_upload. Set matrix->struct_size
  * first, and pass the result to rocspx_mtx_release.
  *
  * Symmetry is expanded, rows are sorted and repeats are added. A pattern's values are 1. The zeros
  * of an array file are left out, while those of a coordinate file stay. A vector is one column. */
-ROCSPX_API rocspx_status rocspx_mtx_read(const char *path, const rocspx_read_options *options,
+ROCSPX_API rocspx_status rocspx_mtx_read(const char *path, const rocspx_mtx_options *options,
                                          rocspx_matrix_desc *matrix);
 
 /* Frees the arrays that a reader gave and clears their pointers. The matrix may be null. */

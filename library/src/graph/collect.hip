@@ -7,7 +7,7 @@ namespace {
 
 // Calls visit(edges, columns, whether each is an edge that passes the mask).
 template <typename Visit>
-__device__ __forceinline__ void for_each_term(const Operands &operands, const Frontier &frontier,
+__device__ __forceinline__ void for_each_term(const VxmOperands &operands, const Frontier &frontier,
                                               Visit visit) {
   frontier.for_each_edge(frontier.slice(), [&](const Batch<Edge> &edges) {
     const auto columns =
@@ -17,7 +17,7 @@ __device__ __forceinline__ void for_each_term(const Operands &operands, const Fr
   });
 }
 
-__device__ __forceinline__ Prefix count_terms(const Operands &operands, const Input &input,
+__device__ __forceinline__ Prefix count_terms(const VxmOperands &operands, const Input &input,
                                               Team &team) {
   operands.clear_members(input);
   if (!input.is_sound())
@@ -33,14 +33,14 @@ __device__ __forceinline__ Prefix count_terms(const Operands &operands, const In
   return team.sum(warp_sum(count));
 }
 
-__global__ void __launch_bounds__(MOST_TEAM_THREADS) vxm_count(const Operands operands) {
+__global__ void __launch_bounds__(MOST_TEAM_THREADS) vxm_count(const VxmOperands operands) {
   Team team(operands.space);
   const Input input = operands.open(team);
   operands.finish(input, static_cast<int64_t>(count_terms(operands, input, team).total), INT64_MAX);
 }
 
 template <typename Value>
-__global__ void __launch_bounds__(MOST_TEAM_THREADS) vxm_collect(const Product<Value> product) {
+__global__ void __launch_bounds__(MOST_TEAM_THREADS) vxm_collect(const VxmProduct<Value> product) {
   Team team(product.space);
   const Input input = product.open(team);
   const Prefix prefix = count_terms(product, input, team);
@@ -65,14 +65,14 @@ __global__ void __launch_bounds__(MOST_TEAM_THREADS) vxm_collect(const Product<V
 } // namespace
 
 EXTERN_C device_error launch_vxm_count(void *stream, const vxm_args *args) {
-  return launch_team(vxm_count, args->graph->space, false, stream, Operands(*args));
+  return launch_team(vxm_count, args->graph->space, false, stream, VxmOperands(*args));
 }
 
 EXTERN_C device_error launch_vxm_collect(void *stream, const vxm_args *args) {
   return with_graph_type(args->w.value_type, [&](auto tag) {
     using Value = TypeOf<decltype(tag)>;
     return launch_team(vxm_collect<Value>, args->graph->space, false, stream,
-                       Product<Value>(*args));
+                       VxmProduct<Value>(*args));
   });
 }
 

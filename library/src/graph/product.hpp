@@ -18,8 +18,8 @@ struct Input {
   __device__ bool is_sound() const { return first_bad == none && !has_bad_count; }
 };
 
-struct Operands {
-  explicit Operands(const vxm_args &args)
+struct VxmOperands {
+  explicit VxmOperands(const vxm_args &args)
       : forward(args.graph->forward), space(args.graph->space), mask(args.options), u(args.u),
         w(args.w), u_indices{u.indices, u.index_type}, w_indices{w.indices, w.index_type},
         outcome(args.outcome), keeper(args.keeper) {}
@@ -111,9 +111,9 @@ private:
 };
 
 template <typename Value>
-struct Product : Operands {
-  explicit Product(const vxm_args &args)
-      : Operands(args), semiring(args.options), u_values(u.values),
+struct VxmProduct : VxmOperands {
+  explicit VxmProduct(const vxm_args &args)
+      : VxmOperands(args), semiring(args.options), u_values(u.values),
         weights(args.reads_weights ? args.graph->forward.values : nullptr) {}
 
   __device__ __forceinline__ Batch<Value> terms(const Batch<Edge> &edges) const {

@@ -53,9 +53,9 @@ static rocspx_status settle_operators(rocspx_vxm_options *options) {
                    (int)options->add);
   REQUIRE_ARGUMENT(options->multiply <= ROCSPX_ONE && options->multiply != ROCSPX_ANY,
                    "options->multiply is %d, which is not a multiply", (int)options->multiply);
-  if (options->add == ROCSPX_DEFAULT_OPERATOR)
+  if (options->add == ROCSPX_DEFAULT_OP)
     options->add = ROCSPX_PLUS;
-  if (options->multiply == ROCSPX_DEFAULT_OPERATOR)
+  if (options->multiply == ROCSPX_DEFAULT_OP)
     options->multiply = ROCSPX_TIMES;
   return ROCSPX_OK;
 }

@@ -14,11 +14,11 @@ constexpr int push_cost = 2;
 constexpr int column_cost = 2;
 
 template <typename Value>
-struct Reduction : Product<Value> {
+struct Reduction : VxmProduct<Value> {
   using Word = WordOf<Value>;
 
   explicit Reduction(const vxm_args &args)
-      : Product<Value>(args), backward(args.graph->backward),
+      : VxmProduct<Value>(args), backward(args.graph->backward),
         backward_weights(args.reads_weights ? args.graph->backward.values : nullptr),
         cols(static_cast<int32_t>(args.graph->forward.cols)), direction(args.options.direction),
         reproducible(args.options.reproducible != 0) {}

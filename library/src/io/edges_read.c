@@ -40,7 +40,7 @@ static file_entry *drop_needless_reverses(file_entry *edge, file_entry *end, fil
   return kept;
 }
 
-static rocspx_status symmetrise(entry_list *list) {
+static rocspx_status symmetrize(entry_list *list) {
   const int64_t listed = list->count;
   for (int64_t position = 0; position < listed; position++) {
     const file_entry edge = list->entries[position];
@@ -85,7 +85,7 @@ rocspx_status rocspx_edges_read(const char *path, const rocspx_edges_options *op
   entry_list list __attribute__((cleanup(entry_list_release))) = {0};
   TRY(edges_parse(path, csr.value_type, &list, &csr.rows));
   csr.cols = csr.rows;
-  TRY(settings.symmetrise ? symmetrise(&list) : entry_list_order(&list));
+  TRY(settings.symmetrize ? symmetrize(&list) : entry_list_order(&list));
   TRY(entry_list_to_csr(&list, &csr));
   write_versioned(matrix, &csr, sizeof csr);
   return ROCSPX_OK;

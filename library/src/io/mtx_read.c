@@ -8,10 +8,10 @@
 #include "io/mtx_parse.h"
 #include "io/read_request.h"
 
-rocspx_status rocspx_mtx_read(const char *path, const rocspx_read_options *options,
+rocspx_status rocspx_mtx_read(const char *path, const rocspx_mtx_options *options,
                               rocspx_matrix_desc *matrix) {
   API_CALL();
-  rocspx_read_options settings;
+  rocspx_mtx_options settings;
   TRY(read_versioned(&settings, sizeof settings, options, "options"));
   rocspx_matrix_desc csr = {.format = ROCSPX_CSR,
                             .offset_type = settings.offset_type,
