@@ -40,10 +40,14 @@ def describe_struct(struct: Declaration) -> Iterator[str]:
         yield print_statement(line, f"offsetof({name}, {field['name']})")
     if fields and fields[0]["name"] != "struct_size":
         yield print_statement(f"size {name}: %ld", f"sizeof({name})")
+    elif fields:
+        last = fields[-1]["name"]
+        end = f"offsetof({name}, {last}) + sizeof((({name} *)0)->{last})"
+        yield f'_Static_assert({end} == sizeof({name}), "a new field could hide in the padding");'
 
 
 def describe(declaration: Declaration) -> Iterator[str]:
-    """C statements that print the declaration's lines, since only the compiler knows the numbers."""
+    """C statements that print the declaration's lines, as only a compiler knows the numbers."""
     if declaration["kind"] == "FunctionDecl":
         yield print_statement(f"function {declaration['name']}: {declaration['type']['qualType']}")
     if declaration["kind"] == "RecordDecl":

@@ -4,7 +4,7 @@ source "$(dirname "$0")/common.sh"
 
 platform=$(find_platform)
 install_platform "$platform" libgtest-dev python3 python3-scipy locales \
-  libgraphblas-dev libopenmpi-dev openmpi-bin libgraphblas-dev
+  libgraphblas-dev libopenmpi-dev openmpi-bin
 configure "$platform" -DBUILD_CLIENTS_TESTS=ON
 build "$platform"
 

@@ -178,6 +178,47 @@ TEST_F(Convert, CooMayComeInAnyOrderAndIsValidated) {
                "row_indices[2] is 0, outside 1 to 4");
 }
 
+TEST_F(Convert, AnEdgeListWithIntegerWeightsOrNoneBecomesCsr) {
+  const Integers rows = {1, 0, 1};
+  const Integers columns = {0, 1, 0};
+  const Integers weights = {7, -2, 5};
+  auto desc = sized<rocspx_matrix_desc>();
+  desc.format = ROCSPX_COO;
+  desc.rows = desc.cols = 2;
+  desc.nnz = 3;
+  desc.row_indices = rows.data();
+  desc.columns = columns.data();
+  for (const rocspx_type type : {ROCSPX_NO_TYPE, ROCSPX_I32}) {
+    desc.value_type = type;
+    desc.values = type == ROCSPX_I32 ? weights.data() : nullptr;
+    rocspx_matrix *coo = nullptr;
+    ASSERT_OK(rocspx_matrix_upload(context().get(), &desc, &coo));
+    const Matrix csr = converted(Matrix(coo), ROCSPX_CSR);
+    const rocspx_matrix_desc made = describe(csr.get());
+    EXPECT_EQ(download<int32_t>(made.columns, made.nnz), (Integers{1, 0}));
+    EXPECT_EQ(describe(converted(csr, ROCSPX_COO).get()).nnz, 2);
+    if (type == ROCSPX_I32) {
+      EXPECT_EQ(download<int32_t>(made.values, made.nnz), (Integers{-2, 12}));
+    }
+  }
+}
+
+TEST_F(Convert, OnlyCsrHeedsTheOffsetType) {
+  const int64_t column = 0;
+  const double value = 1;
+  auto desc = sized<rocspx_matrix_desc>();
+  desc.format = ROCSPX_ELL;
+  desc.value_type = ROCSPX_F64;
+  desc.offset_type = ROCSPX_I32;
+  desc.index_type = ROCSPX_I64;
+  desc.rows = desc.cols = desc.width = 1;
+  desc.columns = &column;
+  desc.values = &value;
+  rocspx_matrix *ell = nullptr;
+  ASSERT_OK(rocspx_matrix_upload(context().get(), &desc, &ell));
+  EXPECT_EQ(entries_of(Matrix(ell)), (Entries{{0, 0, 1}}));
+}
+
 TEST_F(Convert, TheLayoutsAreThoseOfRocsparseRocalutionAndScipy) {
   const Matrix csr = example.upload(context());
   const Matrix ell = converted(csr, ROCSPX_ELL, 1);

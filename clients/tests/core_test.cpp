@@ -143,7 +143,10 @@ TEST_F(Context, LeavesTheCurrentDeviceAsItWas) {
     device_seen = gpu_current_device();
     return gpu_malloc(static_cast<int64_t>(bytes));
   };
-  options.release = [](void *, void *memory, size_t, void *) { gpu_free(memory); };
+  options.release = [](void *, void *memory, size_t, void *stream) {
+    gpu_stream_wait(stream);
+    gpu_free(memory);
+  };
   rocspx_context *second = nullptr;
   ASSERT_OK(rocspx_context_create(1, &options, &second));
   EXPECT_EQ(device_seen, 1);
@@ -165,7 +168,11 @@ TEST_F(Context, OptionsMayComeFromAnOlderOrANewerHeader) {
   newer.known.struct_size = 0;
   EXPECT_INVALID(rocspx_context_create(0, &newer.known, &created), "struct_size is 0");
 
-  newer.known.struct_size = sizeof(size_t);
+  newer.known.struct_size = sizeof(&newer.known);
+  EXPECT_INVALID(rocspx_context_create(0, &newer.known, &created), "struct_size is 8");
+
+  newer.known.stream = nullptr;
+  newer.known.struct_size = offsetof(rocspx_context_options, allocate);
   ASSERT_OK(rocspx_context_create(0, &newer.known, &created));
   rocspx_context_destroy(created);
 

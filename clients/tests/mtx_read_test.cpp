@@ -39,6 +39,19 @@ protected:
   TemporaryFolder folder;
 };
 
+TEST_F(MtxRead, RepeatsMayNotAddUpPastTheType) {
+  const std::string path = folder.write(general + "2 2 2\n1 2 3e38\n1 2 3e38\n");
+  EXPECT_OK(status_of(path, ROCSPX_F64));
+  EXPECT_FAILS(status_of(path, ROCSPX_F32), ROCSPX_INVALID_FILE, "repeats of (1, 2)");
+  EXPECT_FAILS(status_of(folder.write(general + "1 1 2\n1 1 1e308\n1 1 1e308\n")),
+               ROCSPX_INVALID_FILE, "more than ROCSPX_F64");
+}
+
+TEST_F(MtxRead, ANegativeZeroOfAnArrayIsNoEntry) {
+  EXPECT_EQ(read("%%MatrixMarket matrix array real general\n2 1\n-0\n3\n").entries(),
+            (Entries{{1, 0, 3}}));
+}
+
 TEST_F(MtxRead, OrdinaryFilesReadLikeACleanOne) {
   const std::string clean = general + body;
   const std::pair<const char *, std::string> files[] = {

@@ -73,8 +73,8 @@ TEST_F(QrArguments, TakesAnEmptyBatchWithNullArrays) {
 TEST_F(QrArguments, NamesEachBadArgumentAndTouchesNothing) {
   EXPECT_INVALID(rocspx_qr_factor(nullptr, &sound_.qr), "context is null");
   EXPECT_INVALID(rocspx_qr_factor(context().get(), nullptr), "qr is null");
-  EXPECT_INVALID(rocspx_qr_apply(context().get(), &sound_.qr, ROCSPX_TRANSPOSE, sound_.b),
-                 "operation is 1");
+  EXPECT_INVALID(rocspx_qr_apply(context().get(), &sound_.qr, rocspx_operation{5}, sound_.b),
+                 "operation is 5");
   EXPECT_SPOILED(call.qr.struct_size = 0, "qr->struct_size is 0");
   EXPECT_SPOILED(call.qr.a.type = ROCSPX_I32, "qr->a.type is ROCSPX_I32");
   EXPECT_SPOILED(call.qr.a.count = -1, "qr->a.count is -1");
@@ -130,6 +130,8 @@ TEST_F(QrArguments, MarksAndSkipsProblemsThatAListSpoils) {
   const DeviceBatch x(context(), ROCSPX_F64, Blocks(6, Block(ROCSPX_F64, 2, 1)));
 
   ASSERT_OK(rocspx_qr_factor_solve(context().get(), &spoiled, b.view(), x.view()));
+  EXPECT_INVALID(rocspx_context_synchronize(context().get()),
+                 "factor_solve failed earlier: the listed blocks");
   EXPECT_EQ(qr.ranks.download<int64_t>(), (std::vector<int64_t>{-1, -1, -1, -1, -1, 2}));
   const Blocks after = qr.a.download();
   for (size_t problem = 0; problem < given.size(); problem++)

@@ -67,6 +67,7 @@ TEST_P(SolveCallbacks, EachCallMayFail) {
     calls_left = failing;
     const rocspx_status status = system.solve();
     EXPECT_GE(calls_left, 0) << "it went on after a failure";
+    EXPECT_EQ(std::isnan(system.report.residual), calls_left == 0);
     if (calls_left > 0)
       EXPECT_OK(status);
     else if (status == ROCSPX_IO_ERROR || failing == 1)

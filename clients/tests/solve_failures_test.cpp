@@ -161,6 +161,10 @@ TEST_F(SolveArguments, RefuseBadVectors) {
 TEST_F(SolveArguments, RefuseBadOperators) {
   const Plan tall = plan_of(HostMatrix(9, 8, {}).upload(context()));
   const Plan single = plan_of(HostMatrix(8, 8, {}, plain_types(ROCSPX_F32)).upload(context()));
+  TestContext other;
+  const Plan foreign = plan_of(HostMatrix(8, 8, {}).upload(other));
+  expect_refused("a->plan belongs to another context",
+                 [&](Call &call) { call.a.plan = foreign.get(); });
   expect_refused("a->struct_size is 0", [](Call &call) { call.a.struct_size = 0; });
   expect_refused("preconditioner->plan and",
                  [](Call &call) { call.preconditioner.plan = nullptr; });

@@ -113,6 +113,15 @@ TEST_P(SolveNumbers, IsIndifferentToTheScaleOfB) {
   }
 }
 
+TEST_P(SolveNumbers, TakesABWhoseSumWouldOverflow) {
+  std::vector<Entry> diagonal;
+  for (int64_t row = 0; row < 50; row++)
+    diagonal.push_back({row, row, 2});
+  System system = system_of(HostMatrix(50, 50, diagonal));
+  system.b.fill({1e307, 0});
+  EXPECT_TRUE(system.converges());
+}
+
 INSTANTIATE_TEST_SUITE_P(, SolveNumbers, MethodTest::all(), MethodTest::name);
 
 using Solve = DeviceTest;

@@ -150,6 +150,13 @@ TEST_F(SpaiEdges, TakesAnArrowInBoundedMemory) {
   EXPECT_LT(context().peak_bytes(), context().info().memory_bytes / 32 + (1 << 22));
 }
 
+TEST_F(SpaiEdges, RefusesAColumnPastTheLimit) {
+  const Matrix matrix = arrow(ROCSPX_SPAI_MAX_COLUMN + 1).upload(context());
+  rocspx_matrix *inverse = nullptr;
+  EXPECT_FAILS(rocspx_spai(matrix.get(), nullptr, &inverse, nullptr), ROCSPX_TOO_LARGE,
+               "4097 entries");
+}
+
 TEST_F(SpaiEdges, GrowsOnAnArrow) {
   rocspx_spai_options options = adaptive_options(0.4);
   EXPECT_EQ(invert(context(), arrow(2000), options).report.missed, 0);

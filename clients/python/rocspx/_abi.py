@@ -129,6 +129,7 @@ class VxmOptions(Versioned):
         select=c_uint,
         direction=c_uint,
         reproducible=c_int32,
+        reserved=c_int32,
     )
 
 

@@ -15,7 +15,7 @@ Array: TypeAlias = Any
 
 
 def library_of(array: object) -> str:
-    """ "cupy" or "torch" for what lies on a device, and otherwise "numpy"."""
+    """The module's name: cupy or torch for what lies on a device, and otherwise numpy."""
     cupy, torch = sys.modules.get("cupy"), sys.modules.get("torch")
     if cupy and isinstance(array, cupy.ndarray):
         return "cupy"
@@ -119,7 +119,7 @@ class DeviceArrays:
         """Never converts: the C library names a wrong type."""
         if library_of(array) != self._library:
             raise TypeError(
-                f"an operand is a {type(array).__name__}, but another is a {self._library} array on a GPU"
+                f"an operand is a {type(array).__name__}, but another is of {self._library}"
             )
         if (number := array.__dlpack_device__()[1]) != self._number:
             raise ValueError(f"an operand is on device {number}, but the matrix on {self._number}")

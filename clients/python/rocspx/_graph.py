@@ -15,7 +15,7 @@ _WEIGHTS = ("float32", "float64", "int32", "int64", "uint32", "bool")
 class Graph:
     """A matrix of SciPy, CuPy or PyTorch, made ready for many traversals.
 
-    `symmetric` and `push_only` each save a transposed copy. With `weighted=False`, each edge weighs 1.
+    `symmetric` and `push_only` each save a transposed copy. Unless `weighted`, each edge weighs 1.
     """
 
     @exclusive

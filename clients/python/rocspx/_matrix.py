@@ -65,7 +65,7 @@ class Matrix:
 
     @exclusive
     def __matmul__(self, other: "Array | Matrix") -> Any:
-        """The product with a vector or the columns of an array. With a Matrix, their Composition."""
+        """The product with a vector, or an array's columns. With a Matrix, their Composition."""
         if isinstance(other, Matrix):
             return Composition(self, other)
         arrays = arrays_of(library_of(other), self._csr.device)

@@ -53,7 +53,7 @@ MpiMatrix spread(TestContext &context, const HostMatrix &whole, Deal rows, Deal 
 
 MpiPlan plan_of(const MpiMatrix &matrix, rocspx_operation operation,
                 const rocspx_plan_options *product, bool gpu_aware) {
-  const rocspx_mpi_plan_options options = {sizeof options, product, gpu_aware};
+  const rocspx_mpi_plan_options options = {sizeof options, product, gpu_aware, 0};
   rocspx_mpi_plan *plan = nullptr;
   must(rocspx_mpi_plan_create(matrix.get(), operation, &options, &plan));
   return MpiPlan(plan);

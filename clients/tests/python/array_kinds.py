@@ -18,7 +18,7 @@ IS_EMULATED = "emulator" in rocspx.device_name()
 
 def random_matrix(rows, cols, dtype=np.float64, seed=0):
     random = np.random.default_rng(seed)
-    dense = random_array((rows, cols), dtype, seed) * (random.random((rows, cols)) < 0.15)
+    dense = random_array((rows, cols), dtype, seed + 100) * (random.random((rows, cols)) < 0.15)
     return scipy.sparse.csr_array(dense)
 
 

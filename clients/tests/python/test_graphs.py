@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 
 
 def sparse_graph():
-    dense = np.abs(random_matrix(60, 60).toarray())
+    dense = np.abs(random_matrix(60, 60, seed=3).toarray())
     return scipy.sparse.csr_array(np.where(dense < 0.25, dense, 0))
 
 

@@ -15,9 +15,11 @@ typedef struct rocspx_context_options {
   size_t struct_size;
   void *stream; /* a hipStream_t or cudaStream_t; by default the null stream */
 
-  /* The allocator: both functions or neither. The default is hipMalloc and hipFree.
+  /* The allocator: both functions or neither. The default is hipMalloc and hipFree; with it,
+   * each call that frees or destroys waits for the stream, and so cannot be made during a capture.
    *
    * allocate returns device memory that is aligned to 16 bytes and usable on the stream, or null.
+   * On AMD it is coarse-grained, as hipMalloc's is, since floating atomics need that.
    * release is ordered like hipFreeAsync: work already queued on the stream may still use the
    * memory. Both get allocator_data, and the context's device is current while they run. */
   void *(*allocate)(void *allocator_data, size_t bytes, void *stream);

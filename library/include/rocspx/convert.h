@@ -13,8 +13,8 @@ typedef struct rocspx_convert_options {
   double max_fill;
 } rocspx_convert_options;
 
-/* Makes a matrix of any format from one of any format, with floating values. No entry is lost, not
- * even a stored zero. Validates, and waits.
+/* Makes a matrix of any format from one of any format. ELL and DIA need floating values. No entry
+ * is lost, not even a stored zero. Validates, and waits.
  *
  * Between CSR and ELL, and to COO, each row keeps its order and its repeats. CSR from COO or from
  * CSR is sorted, with repeats added. DIA gets ascending diagonals, with repeats added and zeros in

@@ -1,6 +1,6 @@
 /* A CSR matrix as a graph: entry (i, j) is an edge from vertex i to vertex j, and its value is the
- * edge's weight. Vertices are numbered from the matrix's base. All vectors are in device memory,
- * with no gaps between their elements. */
+ * edge's weight. Repeated entries do not add here: they are parallel edges. Vertices are numbered
+ * from the matrix's base. All vectors are in device memory, with no gaps between their elements. */
 #ifndef ROCSPX_GRAPH_H
 #define ROCSPX_GRAPH_H
 
@@ -12,7 +12,7 @@ typedef struct rocspx_graph rocspx_graph;
 /* A graph pulls over a transposed copy of its matrix. Either option saves that copy. */
 typedef struct rocspx_graph_options {
   size_t struct_size;
-  int32_t symmetric; /* not zero: A equals its transpose, values too, which is checked */
+  int32_t symmetric; /* not zero: each edge has a reverse of the same weight, which is checked */
   int32_t push_only; /* not zero: the graph never pulls */
 } rocspx_graph_options;
 
@@ -85,6 +85,7 @@ typedef struct rocspx_vxm_options {
   /* Not zero: floating PLUS and TIMES give the same bits on every run, on one kind of device, as
    * all else always does. They then need a graph that can pull. */
   int32_t reproducible;
+  int32_t reserved; /* zero */
 } rocspx_vxm_options;
 
 /* w(j) = the add over i of u(i) multiply A(i, j), for the columns j that pass the mask and have at
@@ -115,6 +116,7 @@ typedef struct rocspx_bfs_options {
    * not always the same. The source gets itself, and a vertex that is not reached -1. */
   rocspx_dense parents;
   rocspx_direction direction;
+  int32_t reserved; /* zero */
 } rocspx_bfs_options;
 
 /* Breadth-first search of a square matrix. Each vertex's level, of I32 or I64, becomes the fewest

@@ -44,7 +44,8 @@ ROCSPX_API rocspx_status rocspx_mtx_read_dense(const char *path, rocspx_type typ
 /* Frees the data that rocspx_mtx_read_dense gave and clears its pointer. The array may be null. */
 ROCSPX_API void rocspx_mtx_release_dense(rocspx_dense *array);
 
-/* Writes a host array of any type as an array file, in the manner of rocspx_mtx_write. */
+/* Writes a host array of any type as an array file, in the manner of rocspx_mtx_write. Integers are
+ * written exactly, but the readers give only floating values. */
 ROCSPX_API rocspx_status rocspx_mtx_write_dense(const char *path, rocspx_dense array);
 
 #endif

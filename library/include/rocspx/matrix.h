@@ -30,8 +30,9 @@ typedef enum rocspx_operation ROCSPX_ENUM_BASE {
 
 /* A matrix's shape and arrays. Fields that its format does not use are ignored, and read as zero.
  *
- * Columns may be unsorted and may repeat; repeats add. A stored zero is an entry. An array need
- * only be aligned to the size of its element, and a matrix with no entries needs no arrays. */
+ * Columns may be unsorted and may repeat; repeats add, except in a graph. A stored zero is an
+ * entry. An array need only be aligned to the size of its element, and a matrix with no entries
+ * needs no arrays. */
 typedef struct rocspx_matrix_desc {
   size_t struct_size;
   rocspx_format format;

@@ -3,7 +3,8 @@
  *
  * A collective call is made by every rank, in the same order. If it fails on one rank it fails on
  * all, and the others' message names that rank and quotes its cause. Only a call that cannot reach
- * the communicator fails alone: one with a null matrix or plan, or with MPI_COMM_NULL. */
+ * the communicator fails alone: one with a null matrix or plan, or with MPI_COMM_NULL. A
+ * device that breaks during a product is reported on its own rank first. */
 #ifndef ROCSPX_MPI_H
 #define ROCSPX_MPI_H
 
@@ -50,6 +51,7 @@ typedef struct rocspx_mpi_plan_options {
   const rocspx_plan_options *product;
   /* Not zero: MPI takes device pointers. By default the halo goes through pinned host memory. */
   int32_t gpu_aware;
+  int32_t reserved; /* zero */
 } rocspx_mpi_plan_options;
 
 /* Collective. Waits. */

@@ -55,7 +55,8 @@ typedef struct rocspx_qr_desc {
   rocspx_batch a;
   rocspx_dense tau; /* of a's type: a column for each problem, with at least a.cols rows */
   /* a.count numbers, which every call writes: the problem's independent columns, or -1 if a list
-   * gives it sizes that are out of range or do not match. Such a problem is left untouched. */
+   * gives it sizes that are out of range or do not match. Such a problem is left untouched,
+   * and the next call that waits returns ROCSPX_INVALID_ARGUMENT. */
   int64_t *ranks;
   /* A column is dependent if no more than this share of its norm lies outside the span of those
    * before it. From the type's epsilon up to 1; by default sqrt(rows) times 8 epsilons of a float

@@ -67,7 +67,8 @@ typedef struct rocspx_solve_options {
  *   ROCSPX_NOT_FINITE     NaN or Inf arose
  *   ROCSPX_STOPPED        progress asked for it
  *
- * A failure of apply or sum is returned at once, with some earlier iterate in x.
+ * A failure of apply or sum is returned at once, with some earlier iterate in x and NaN as the
+ * report's residual.
  *
  * With reproducible operators the result repeats bit for bit. Allocates once, and waits. */
 ROCSPX_API rocspx_status rocspx_solve(rocspx_context *context, const rocspx_operator *a,

@@ -5,6 +5,9 @@
 
 #include <rocspx/matrix.h>
 
+/* The most entries that a column of M may start with, as its cost grows with their cube. */
+#define ROCSPX_SPAI_MAX_COLUMN 4096
+
 typedef enum rocspx_side ROCSPX_ENUM_BASE {
   ROCSPX_RIGHT = 0, /* A * M is near I */
   ROCSPX_LEFT = 1   /* M * A is near I; below, read "row" for "column" */

@@ -89,7 +89,8 @@ rocspx_status rocspx_matrix_convert(const rocspx_matrix *matrix, rocspx_format f
   REQUIRE_POINTER(matrix);
   REQUIRE_POINTER(result);
   TRY(check_format(format));
-  TRY(require_floating_values(matrix, "matrix"));
+  if (format > ROCSPX_COO || matrix->desc.format > ROCSPX_COO)
+    TRY(require_floating_values(matrix, "matrix"));
   rocspx_convert_options settings;
   TRY(read_options(matrix, options, &settings));
   TRY(context_enter(matrix->context));

@@ -56,6 +56,17 @@ __global__ void pattern_from_sorted(sorted_entries entries, rocspx_matrix_desc r
       store(columns, place_of(entries, entry), result.base + column_of(entries, entry));
 }
 
+// Integers wrap round, and a BOOL is true if either is.
+template <typename Value>
+__device__ inline Value added(Value a, Value b) {
+  if constexpr (std::is_same_v<Value, uint8_t>)
+    return a | b;
+  else if constexpr (std::is_integral_v<Value>)
+    return static_cast<Value>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
+  else
+    return a + b;
+}
+
 // The first of a run of repeats adds them all, in their order, so the sum repeats bit for bit.
 template <typename Value>
 __global__ void add_repeats(sorted_entries entries, const Value *values, Value *sums) {
@@ -64,7 +75,7 @@ __global__ void add_repeats(sorted_entries entries, const Value *values, Value *
       continue;
     Value sum = values[load(entries.positions, entry)];
     for (int64_t next = entry + 1; next < entries.count && is_repeat(entries, next); next++)
-      sum += values[load(entries.positions, next)];
+      sum = added(sum, values[load(entries.positions, next)]);
     sums[place_of(entries, entry)] = sum;
   }
 }
@@ -114,7 +125,7 @@ EXTERN_C device_error launch_csr_from_sorted(void *stream, const csr_from_sorted
                     args->entries, args->result));
   if (args->values == nullptr)
     return DEVICE_OK;
-  return with_value_type(args->result.value_type, [&](auto value) {
+  return with_any_type(args->result.value_type, [&](auto value) {
     using Value = TypeOf<decltype(value)>;
     return launch(add_repeats<Value>, threads_for(count), stream, args->entries,
                   static_cast<const Value *>(args->values), writable<Value>(args->result.values));

@@ -105,6 +105,12 @@ static void clear_unused_fields(rocspx_matrix_desc *desc) {
     desc->diagonals = NULL;
 }
 
+/* Only CSR has offsets. In another format their type is just the default for a conversion. */
+static void widen_offset_type(rocspx_matrix_desc *desc) {
+  if (desc->index_type == ROCSPX_I64 || desc->nnz >= INT32_MAX)
+    desc->offset_type = ROCSPX_I64;
+}
+
 static rocspx_status check_shape(const rocspx_matrix_desc *desc) {
   REQUIRE_SIZE(desc->rows);
   REQUIRE_SIZE(desc->cols);
@@ -126,6 +132,8 @@ rocspx_status read_description(const rocspx_matrix_desc *given, const char *name
 
   TRY(check_format(desc->format));
   clear_unused_fields(desc);
+  if (desc->format != ROCSPX_CSR)
+    widen_offset_type(desc);
   REQUIRE_ARGUMENT(desc->value_type == ROCSPX_NO_TYPE || rocspx_type_size(desc->value_type) > 0,
                    "value_type is %s", type_name(desc->value_type).text);
   REQUIRE_ARGUMENT(desc->value_type != ROCSPX_NO_TYPE || desc->values == NULL,

@@ -31,6 +31,9 @@ void set_last_error(const char *format, ...) __attribute__((format(printf, 1, 2)
 #define REQUIRE_SIZE(size)                                                                         \
   REQUIRE_ARGUMENT((size) >= 0, "%s is %" PRId64 ", which is negative", #size, (int64_t)(size))
 
+/* A reserved field fills a struct's padding, so that a later field always changes its sizeof. */
+#define REQUIRE_UNUSED(reserved) REQUIRE_ARGUMENT((reserved) == 0, "options->reserved is not zero")
+
 /* Host memory from malloc and its kin. */
 #define REQUIRE_ALLOCATED(pointer, bytes)                                                          \
   REQUIRE((pointer) != NULL, ROCSPX_OUT_OF_MEMORY, "the host has no room for %zu bytes",           \

@@ -23,6 +23,10 @@ static rocspx_status describe(const device_fault *fault, const char *origin,
     return FAILURE(ROCSPX_TOO_LARGE,
                    "%s%sthe result has %" PRId64 " entries, but its capacity is %" PRId64, origin,
                    separator, numbers[0], numbers[1]);
+  case FAULT_BAD_BLOCK:
+    return FAILURE(ROCSPX_INVALID_ARGUMENT,
+                   "%s%sthe listed blocks of problem %" PRId64 " are out of range or do not match",
+                   origin, separator, numbers[0]);
   case NO_FAULT:
     break;
   }
@@ -35,11 +39,8 @@ static rocspx_status clear_record(const rocspx_context *context) {
 }
 
 rocspx_status fault_open(rocspx_context *context) {
-  return arena_allocate(&context->memory, 1, sizeof(kept_fault), &context->kept_fault);
-}
-
-rocspx_status fault_prepare(const rocspx_context *context) {
-  return context->expects_faults ? ROCSPX_OK : clear_record(context);
+  TRY(arena_allocate(&context->memory, 1, sizeof(kept_fault), &context->kept_fault));
+  return clear_record(context);
 }
 
 fault_keeper fault_expect(rocspx_context *context) {

@@ -6,12 +6,9 @@
 
 #include "device/fault.h"
 
-/* Gives a new context its record, without touching the stream. */
+/* Gives a new context its record, cleared. A call that uses it could not clear it, as the replay of
+ * a captured one would do so again. */
 rocspx_status fault_open(rocspx_context *context);
-
-/* For the set-up of an object whose calls use fault_expect. They could not do this themselves, as
- * the replay of a captured one would clear the record again. */
-rocspx_status fault_prepare(const rocspx_context *context);
 
 /* For the kernel of the running call. From now on every wait reads the record, since the call may
  * be captured in a graph and replayed at any time. Other contexts pay nothing. */

@@ -51,6 +51,15 @@ rocspx_status matrix_hand_over(rocspx_status status, rocspx_matrix *made, rocspx
   return status;
 }
 
+rocspx_status require_square_csr(const rocspx_matrix *matrix) {
+  TRY(require_csr(matrix, "matrix"));
+  TRY(require_floating_values(matrix, "matrix"));
+  REQUIRE_ARGUMENT(matrix->desc.rows == matrix->desc.cols,
+                   "matrix is %" PRId64 " x %" PRId64 ", which is not square", matrix->desc.rows,
+                   matrix->desc.cols);
+  return ROCSPX_OK;
+}
+
 rocspx_matrix *matrix_retain(rocspx_matrix *matrix) {
   matrix->references++;
   return matrix;

@@ -36,6 +36,9 @@ rocspx_status read_device_description(const rocspx_context *context,
 /* Ends a call that makes a matrix: hands it to the caller if all went well, else releases it. */
 rocspx_status matrix_hand_over(rocspx_status status, rocspx_matrix *made, rocspx_matrix **matrix);
 
+/* The argument "matrix" is square CSR with floating values. */
+rocspx_status require_square_csr(const rocspx_matrix *matrix);
+
 rocspx_matrix *matrix_retain(rocspx_matrix *matrix);
 void matrix_release(rocspx_matrix *matrix);
 

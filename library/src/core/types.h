@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include <rocspx/base.h>
+#include <rocspx/dense.h>
 
 /* Sizes stop here, far past any memory, so that sums and byte counts of them cannot overflow. */
 #define MAX_ELEMENTS (INT64_C(1) << 56)
@@ -55,6 +55,13 @@ static inline void store_index(void *array, rocspx_type type, int64_t position, 
 /* The address of an element, on the host or the device. */
 static inline void *element_address(const void *array, rocspx_type type, int64_t position) {
   return (char *)array + position * rocspx_type_size(type);
+}
+
+static inline rocspx_dense columns_of(rocspx_dense view, int64_t first, int64_t count) {
+  if (view.rows > 0 && first > 0)
+    view.data = element_address(view.data, view.type, first * view.col_stride);
+  view.cols = count;
+  return view;
 }
 
 /* The bits that tell apart the numbers below limit. */

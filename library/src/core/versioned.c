@@ -4,7 +4,8 @@
 
 #include "core/error.h"
 
-/* No public struct comes near this, so a larger struct_size was never set. */
+/* No public struct comes near this, so a larger struct_size was never set. And none is as small
+ * as a pointer, whose sizeof is an easy slip. */
 enum { LARGEST_STRUCT = 1024 };
 
 static size_t struct_size(const void *versioned) {
@@ -14,7 +15,7 @@ static size_t struct_size(const void *versioned) {
 rocspx_status check_versioned(const void *theirs, const char *name) {
   REQUIRE_ARGUMENT(theirs != NULL, "%s is null", name);
   const size_t size = struct_size(theirs);
-  REQUIRE_ARGUMENT(size >= sizeof size && size <= LARGEST_STRUCT && size % sizeof size == 0,
+  REQUIRE_ARGUMENT(size > sizeof size && size <= LARGEST_STRUCT && size % sizeof size == 0,
                    "%s->struct_size is %zu; set it to the struct's sizeof", name, size);
   return ROCSPX_OK;
 }

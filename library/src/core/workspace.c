@@ -1,4 +1,4 @@
-#include "spai/workspace.h"
+#include "core/workspace.h"
 
 #include <string.h>
 

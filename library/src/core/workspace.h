@@ -1,4 +1,4 @@
-/* Scratch that is carved from few allocations, since each costs as much as a kernel of SPAI's. */
+/* Scratch that is carved from few allocations, since each costs as much as a small kernel. */
 #pragma once
 
 #include "core/context.h"

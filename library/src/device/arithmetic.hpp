@@ -22,6 +22,10 @@ __host__ __device__ constexpr Integer divide_up(Integer dividend, Integer diviso
   return (dividend + divisor - 1) / divisor;
 }
 
+__device__ inline int count_bits(uint64_t bits) {
+  return static_cast<int>(__popcll(bits));
+}
+
 __device__ inline int lowest_bit(uint64_t bits) {
   return static_cast<int>(__ffsll(static_cast<long long>(bits))) - 1;
 }

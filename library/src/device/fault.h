@@ -9,7 +9,8 @@ typedef enum fault_kind {
   FAULT_COUNT_OUT_OF_RANGE, /* the count, the most allowed */
   FAULT_INDEX_OUT_OF_RANGE, /* the position, the index, the first and last allowed */
   FAULT_REPEATED_INDEX,     /* the index */
-  FAULT_NO_ROOM             /* the entries needed, the capacity */
+  FAULT_NO_ROOM,            /* the entries needed, the capacity */
+  FAULT_BAD_BLOCK           /* the problem */
 } fault_kind;
 
 typedef struct device_fault {

@@ -28,17 +28,13 @@ __device__ inline LaneMask ballot(bool predicate) {
   return platform::ballot(predicate);
 }
 
-__device__ inline int lowest_lane(LaneMask lanes) {
-  return lowest_bit(lanes);
-}
-
-__device__ inline int count_lanes(LaneMask lanes) {
-  return static_cast<int>(__popcll(lanes));
+__device__ inline LaneMask earlier_lanes() {
+  return (LaneMask{1} << lane_index()) - 1;
 }
 
 // How many of these lanes come before this one.
 __device__ inline int count_lanes_before(LaneMask lanes) {
-  return count_lanes(lanes & ((LaneMask{1} << lane_index()) - 1));
+  return count_bits(lanes & earlier_lanes());
 }
 
 // Lane source's value, of any type that is made of 32-bit words.

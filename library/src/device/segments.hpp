@@ -77,7 +77,7 @@ __device__ __forceinline__ auto sum_segment(Task task, LaneGroups groups, Part p
 
   const bool leads = (lane_index() & ((1 << groups.log2_lanes()) - 1)) == 0;
   for (LaneMask owners = ballot(is_long && leads); owners != 0; owners &= owners - 1) {
-    const int owner = lowest_lane(owners);
+    const int owner = lowest_bit(owners);
     const LaneGroups warp = whole_warp(groups.log2_side);
     const auto total = sum_members(part(shuffle(task, owner), warp), warp);
     if (lane_index() - groups.side() == owner)

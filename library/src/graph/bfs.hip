@@ -90,7 +90,7 @@ __device__ __forceinline__ int32_t find_parent(const Adjacency &backward, Bitmap
 
   for (LaneMask owners = ballot(parent == no_vertex && row.begin < row.end); owners != 0;
        owners &= owners - 1) {
-    const int owner = lowest_lane(owners);
+    const int owner = lowest_bit(owners);
     int32_t found = no_vertex;
     for (EntryRange rest = shuffle(row, owner);
          rest.begin < rest.end && ballot(found != no_vertex) == 0;

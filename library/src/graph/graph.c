@@ -5,7 +5,6 @@
 
 #include "convert/transpose.h"
 #include "core/dense.h"
-#include "core/fault.h"
 #include "core/types.h"
 #include "core/versioned.h"
 
@@ -100,7 +99,6 @@ static rocspx_status prepare(rocspx_graph *graph, bool symmetric) {
   TRY(find_both_directions(graph, symmetric));
   shape_team(&graph->memory.context->properties, &graph->matrix->desc, &graph->data.space);
   TRY(allocate_space(graph));
-  TRY(fault_prepare(graph->memory.context));
   return survey(graph, symmetric);
 }
 

@@ -36,6 +36,7 @@ rocspx_status rocspx_bfs(rocspx_graph *graph, int64_t source, const rocspx_bfs_o
   REQUIRE_POINTER(graph);
   rocspx_bfs_options settings;
   TRY(read_versioned(&settings, sizeof settings, options, "options"));
+  REQUIRE_UNUSED(settings.reserved);
   TRY(settle_direction(graph, &settings.direction));
   bfs_args args = {&graph->data, 0, settings.direction, levels, settings.parents};
   TRY(check_source(graph, source, &args.source));

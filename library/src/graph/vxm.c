@@ -126,6 +126,7 @@ static rocspx_status read_arguments(const rocspx_graph *graph, rocspx_sparse u,
   REQUIRE_POINTER(graph);
   *args = (vxm_args){.graph = &graph->data, .u = u, .w = w};
   TRY(read_versioned(&args->options, sizeof args->options, options, "options"));
+  REQUIRE_UNUSED(args->options.reserved);
   TRY(settle_operators(&args->options));
   TRY(settle_mask(graph, &args->options));
   TRY(settle_direction(graph, &args->options.direction));

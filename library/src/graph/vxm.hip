@@ -188,7 +188,7 @@ __device__ __forceinline__ void for_each_group(const graph_space &space, const S
     const int64_t own = first + lane_index();
     for (LaneMask groups = ballot(own < slice.end && space.touched[own] != 0); groups != 0;
          groups &= groups - 1) {
-      const int64_t group = first + lowest_lane(groups);
+      const int64_t group = first + lowest_bit(groups);
       visit(group,
             lane_index() < GROUP_WORDS ? space.present[group * GROUP_WORDS + lane_index()] : 0);
     }

@@ -11,18 +11,10 @@ __device__ inline void warp_barrier() {
   platform::warp_barrier();
 }
 
-__device__ inline int count_bits(uint64_t bits) {
-  return static_cast<int>(__popcll(bits));
-}
-
 // One more than the place of the highest set bit, or 0.
 __device__ inline int bit_width(uint64_t bits) {
   const auto high = static_cast<int>(bits >> 32);
   return high != 0 ? 64 - __clz(high) : 32 - __clz(static_cast<int>(bits));
-}
-
-__device__ inline LaneMask earlier_lanes() {
-  return (LaneMask{1} << lane_index()) - 1;
 }
 
 template <typename Value>

@@ -1,5 +1,6 @@
 #include "io/entry_list.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,18 +81,33 @@ static void sort_by_key(entry_list *list, file_entry **spare, bool by_row) {
     sort_by_digit(list, spare, by_row, shift);
 }
 
-static void add_repeats(entry_list *list) {
+static bool is_finite_in(rocspx_type type, double part) {
+  return type_is_single(type) ? isfinite((float)part) : isfinite(part);
+}
+
+static bool sum_overflows(rocspx_type type, double first, double second) {
+  return isfinite(first) && isfinite(second) && !is_finite_in(type, first + second);
+}
+
+static rocspx_status add_repeats(entry_list *list, rocspx_type type, const char *path) {
   int64_t kept = 0;
   for (int64_t position = 0; position < list->count; position++) {
     const file_entry entry = list->entries[position];
-    if (kept > 0 && compare_positions(&list->entries[kept - 1], &entry) == 0) {
-      list->entries[kept - 1].real += entry.real;
-      list->entries[kept - 1].imag += entry.imag;
-    } else {
+    if (kept == 0 || compare_positions(&list->entries[kept - 1], &entry) != 0) {
       list->entries[kept++] = entry;
+      continue;
     }
+    file_entry *sum = &list->entries[kept - 1];
+    REQUIRE(!sum_overflows(type, sum->real, entry.real) &&
+                !sum_overflows(type, sum->imag, entry.imag),
+            ROCSPX_INVALID_FILE,
+            "%s: the repeats of (%" PRId64 ", %" PRId64 ") add up to more than %s holds", path,
+            entry.row + 1, entry.column + 1, type_name(type).text);
+    sum->real += entry.real;
+    sum->imag += entry.imag;
   }
   list->count = kept;
+  return ROCSPX_OK;
 }
 
 /* A radix sort keeps the time linear and, unlike qsort, the order of repeats. */
@@ -108,10 +124,17 @@ rocspx_status entry_list_order(entry_list *list) {
   return ROCSPX_OK;
 }
 
-rocspx_status entry_list_sort(entry_list *list) {
+rocspx_status entry_list_sort(entry_list *list, rocspx_type type, const char *path) {
   TRY(entry_list_order(list));
-  add_repeats(list);
-  return ROCSPX_OK;
+  return add_repeats(list, type, path);
+}
+
+void entry_list_drop_zeros(entry_list *list) {
+  int64_t kept = 0;
+  for (int64_t position = 0; position < list->count; position++)
+    if (list->entries[position].real != 0 || list->entries[position].imag != 0)
+      list->entries[kept++] = list->entries[position];
+  list->count = kept;
 }
 
 bool entry_list_holds(const entry_list *list, int64_t row, int64_t column) {

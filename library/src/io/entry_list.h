@@ -27,7 +27,9 @@ void entry_list_release(entry_list *list);
 rocspx_status entry_list_order(entry_list *list);
 
 /* Sorts by row, then column, and adds repeats in the order read. */
-rocspx_status entry_list_sort(entry_list *list);
+rocspx_status entry_list_sort(entry_list *list, rocspx_type type, const char *path);
+
+void entry_list_drop_zeros(entry_list *list);
 
 /* Whether a sorted list holds that position. */
 bool entry_list_holds(const entry_list *list, int64_t row, int64_t column);

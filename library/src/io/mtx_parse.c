@@ -102,7 +102,7 @@ static rocspx_status parse_entries(parser *state) {
  * the wrong banner. Each guess would silently give some users a wrong matrix. */
 static rocspx_status require_one_of_each_pair(parser *state) {
   entry_list *list = &state->contents->list;
-  TRY(entry_list_sort(list));
+  TRY(entry_list_order(list));
   state->reader.line_number = max_int64(state->first_lower_line, state->first_upper_line);
   for (const file_entry *entry = list->entries; entry < list->entries + list->count; entry++)
     REQUIRE_IN_FILE(&state->reader,
@@ -150,7 +150,7 @@ static rocspx_status parse_file(parser *state, const char *path) {
   TRY(parse_entries(state));
   if (contents->header.symmetry != MTX_GENERAL)
     TRY(expand_symmetry(state));
-  return entry_list_sort(&contents->list);
+  return entry_list_sort(&contents->list, contents->value_type, path);
 }
 
 rocspx_status mtx_parse(const char *path, rocspx_type value_type, mtx_contents *contents) {

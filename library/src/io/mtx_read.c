@@ -21,6 +21,8 @@ rocspx_status rocspx_mtx_read(const char *path, const rocspx_mtx_options *option
 
   mtx_contents contents __attribute__((cleanup(mtx_contents_release))) = {0};
   TRY(mtx_parse(path, settings.value_type, &contents));
+  if (contents.header.is_array)
+    entry_list_drop_zeros(&contents.list);
   csr.value_type = contents.value_type;
   csr.rows = contents.header.rows;
   csr.cols = contents.header.cols;

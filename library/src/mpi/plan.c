@@ -61,6 +61,7 @@ static rocspx_status plan_locally(rocspx_mpi_plan *plan, const rocspx_mpi_matrix
   rocspx_mpi_plan_options options;
   rocspx_plan_options product;
   TRY(read_versioned(&options, sizeof options, given, "options"));
+  REQUIRE_UNUSED(options.reserved);
   TRY(read_versioned(&product, sizeof product, options.product, "options->product"));
   TRY(rocspx_plan_create(matrix->info.diagonal_block, operation, &product, &plan->local));
   plan->local_info.struct_size = sizeof plan->local_info;

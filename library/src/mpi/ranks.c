@@ -20,6 +20,9 @@ rocspx_status find_ranks(MPI_Comm communicator, ranks *all) {
   TRY_MPI(MPI_Finalized(&finalized));
   REQUIRE_ARGUMENT(initialized && !finalized, "call this between MPI_Init and MPI_Finalize");
   REQUIRE_ARGUMENT(communicator != MPI_COMM_NULL, "communicator is MPI_COMM_NULL");
+  int joins_two_groups = 0;
+  TRY_MPI(MPI_Comm_test_inter(communicator, &joins_two_groups));
+  REQUIRE_ARGUMENT(!joins_two_groups, "communicator is an intercommunicator");
   all->communicator = communicator;
   TRY_MPI(MPI_Comm_rank(communicator, &all->own));
   TRY_MPI(MPI_Comm_size(communicator, &all->count));

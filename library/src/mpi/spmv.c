@@ -3,21 +3,9 @@
 #include "core/types.h"
 #include "mpi/plan.h"
 
-/* Some neighbouring columns of x and y. */
-typedef struct vector_group {
-  int64_t first;
-  int64_t count;
-} vector_group;
-
-static vector_group group_from(const rocspx_mpi_plan *plan, int64_t first, int64_t vectors) {
-  return (vector_group){first, min_int64(plan->vectors, vectors - first)};
-}
-
-static rocspx_dense columns_of(rocspx_dense view, vector_group group) {
-  if (view.rows > 0 && group.first > 0)
-    view.data = element_address(view.data, view.type, group.first * view.col_stride);
-  view.cols = group.count;
-  return view;
+/* The vectors of the exchange that starts at this one. */
+static rocspx_dense group_of(const rocspx_mpi_plan *plan, rocspx_dense view, int64_t first) {
+  return columns_of(view, first, min_int64(plan->vectors, view.cols - first));
 }
 
 static rocspx_dense buffer(const rocspx_mpi_plan *plan, void *data, int64_t length, int64_t count) {
@@ -83,7 +71,7 @@ static rocspx_status start(const rocspx_mpi_plan *plan, rocspx_scalar alpha, roc
                    "x.rows is %" PRId64 ", but this rank's part of x has %" PRId64, x.rows,
                    plan->local_info.cols);
   if (x.cols > 0)
-    TRY(prepare_halo(plan, columns_of(x, group_from(plan, 0, x.cols))));
+    TRY(prepare_halo(plan, group_of(plan, x, 0)));
   return rocspx_spmv(plan->local, alpha, x, beta, y);
 }
 
@@ -105,12 +93,12 @@ rocspx_status rocspx_mpi_spmv(rocspx_mpi_plan *plan, rocspx_scalar alpha, rocspx
   /* Only a broken device can fail from here on. Its rank still takes part in every exchange. */
   rocspx_status status = ROCSPX_OK;
   for (int64_t first = 0; first < x.cols; first += plan->vectors) {
-    const vector_group group = group_from(plan, first, x.cols);
+    const rocspx_dense y_group = group_of(plan, y, first);
     if (first > 0 && status == ROCSPX_OK)
-      status = prepare_halo(plan, columns_of(x, group));
-    TRY(exchange_halo(plan, group.count));
+      status = prepare_halo(plan, group_of(plan, x, first));
+    TRY(exchange_halo(plan, y_group.cols));
     if (status == ROCSPX_OK)
-      status = add_halo(plan, alpha, columns_of(y, group));
+      status = add_halo(plan, alpha, y_group);
   }
   return status;
 }

@@ -1,11 +1,7 @@
 #include "precondition/common.h"
 
 rocspx_status enter_square_matrix(const rocspx_matrix *matrix) {
-  TRY(require_csr(matrix, "matrix"));
-  TRY(require_floating_values(matrix, "matrix"));
-  REQUIRE_ARGUMENT(matrix->desc.rows == matrix->desc.cols,
-                   "matrix is %" PRId64 " x %" PRId64 ", which is not square", matrix->desc.rows,
-                   matrix->desc.cols);
+  TRY(require_square_csr(matrix));
   TRY(context_enter(matrix->context));
   return matrix_validate(matrix, NULL);
 }

@@ -7,9 +7,6 @@
 #include "precondition/common.h"
 #include "spai/lines.h"
 
-/* Far past any power that stays sparse; each costs a sort. */
-enum { MOST_POWER = 32 };
-
 /* Rows too long for shared memory are rare, and not worth more scratch than this. */
 #define MOST_OVERFLOW_BYTES (INT64_C(256) << 20)
 
@@ -82,8 +79,7 @@ static rocspx_status fill_factor(const rocspx_matrix *matrix, int64_t power,
     factor->desc.offsets = factor->desc.columns = factor->desc.values = NULL;
     return ROCSPX_OK;
   }
-  REQUIRE(matrix->desc.rows <= INT32_MAX, ROCSPX_TOO_LARGE,
-          "matrix has %" PRId64 " rows, and may have %d", matrix->desc.rows, INT32_MAX);
+
   int64_t longest_row = 0;
   TRY(find_pattern(matrix, power, factor, &longest_row));
   return find_values(matrix, longest_row, factor);
@@ -96,8 +92,7 @@ rocspx_status rocspx_fsai(const rocspx_matrix *matrix, const rocspx_fsai_options
   REQUIRE_POINTER(factor);
   rocspx_fsai_options settings;
   TRY(read_versioned(&settings, sizeof settings, options, "options"));
-  REQUIRE_ARGUMENT(settings.power >= 0 && settings.power <= MOST_POWER,
-                   "options->power is %" PRId64 "; use 1 to %d", settings.power, MOST_POWER);
+  TRY(check_lines_request(&matrix->desc, settings.power));
   TRY(enter_square_matrix(matrix));
   rocspx_matrix *created = NULL;
   TRY(matrix_create(matrix->context, &matrix->desc, &created));

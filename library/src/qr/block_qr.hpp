@@ -24,7 +24,7 @@ __device__ inline bool is_in_first_warp() {
 template <typename Function>
 __device__ __forceinline__ void deal_to_groups(int count, int length, Function function) {
   constexpr int most_elements_per_lane = 16;
-  int shift = lowest_lane(static_cast<LaneMask>(warp_lanes()));
+  int shift = lowest_bit(static_cast<LaneMask>(warp_lanes()));
   while (shift > 0 && count > block_threads() >> shift &&
          length <= most_elements_per_lane << (shift - 1))
     shift--;

@@ -3,6 +3,7 @@
 
 #include <rocspx/qr.h>
 
+#include "device/fault.h"
 #include "device/runtime.h"
 
 enum {
@@ -34,6 +35,8 @@ typedef struct qr_args {
   int64_t fewest_rows;
   int64_t most_rows;
 } qr_args;
+
+EXTERN_C device_error launch_check_lists(void *stream, const qr_args *args, fault_keeper keeper);
 
 /* A group of lanes a problem. most_rows is a power of two, at most QR_REGISTER_ROWS. */
 EXTERN_C device_error launch_qr_in_registers(void *stream, const qr_args *args);

@@ -1,5 +1,7 @@
 /* Batched QR. Each call is a choice of steps, and one launch for each size class. */
 #include "core/context.h"
+#include "core/fault.h"
+#include "core/types.h"
 #include "core/versioned.h"
 #include "qr/check.h"
 
@@ -26,6 +28,9 @@ static rocspx_status run(rocspx_context *context, const rocspx_qr_desc *qr, qr_a
   TRY(read_versioned(&args.qr, sizeof args.qr, qr, "qr"));
   TRY(check_qr_operands(&args));
   TRY(context_enter(context));
+  if (args.qr.a.list != NULL || args.factored.list != NULL || args.b.list != NULL ||
+      args.x.list != NULL)
+    TRY_DEVICE(launch_check_lists(context->stream, &args, fault_expect(context)));
   return launch_classes(context->stream, &args);
 }
 
@@ -44,6 +49,8 @@ rocspx_status rocspx_qr_append(rocspx_context *context, const rocspx_qr_desc *qr
 rocspx_status rocspx_qr_apply(rocspx_context *context, const rocspx_qr_desc *qr,
                               rocspx_operation operation, rocspx_batch b) {
   API_CALL();
+  if (operation == ROCSPX_TRANSPOSE && !type_is_complex(b.type))
+    operation = ROCSPX_ADJOINT;
   REQUIRE_ARGUMENT(operation == ROCSPX_FORWARD || operation == ROCSPX_ADJOINT,
                    "operation is %d; use ROCSPX_FORWARD or ROCSPX_ADJOINT", (int)operation);
   const qr_steps steps = {.applies = true, .adjoint = operation == ROCSPX_ADJOINT};

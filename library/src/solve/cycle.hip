@@ -45,7 +45,8 @@ struct ChooseScale : Pass<Value> {
     // Keeps both the scale and its inverse normal numbers.
     constexpr int largest_exponent = 1000;
     const double total = now.sums[0].real;
-    const int exponent = total > 0 && is_finite(total) ? ilogb(total) : 0;
+    // The total may overflow though b is finite.
+    const int exponent = total > 0 ? (is_finite(total) ? ilogb(total) : largest_exponent) : 0;
     now.state.scale = ldexp(1.0, -larger(-largest_exponent, smaller(exponent, largest_exponent)));
   }
 };

@@ -162,15 +162,22 @@ static rocspx_status run_cycle(const solver *solve, history *past) {
   return begin_cycle(solve, past);
 }
 
+/* Fails only if a call does. How the solve itself ended is the outlook. */
+static rocspx_status cycle_to_the_end(const solver *solve, history *past, rocspx_status *outlook) {
+  TRY(begin_first_cycle(solve, past));
+  while ((*outlook = check_outlook(solve, past)) == ROCSPX_OK && !has_converged(solve, past))
+    TRY(run_cycle(solve, past));
+  return ROCSPX_OK;
+}
+
 rocspx_status run_cycles(const solver *solve, rocspx_solve_report *report) {
   history past = {.best_residual = INFINITY};
-  TRY(begin_first_cycle(solve, &past));
-  rocspx_status outlook = check_outlook(solve, &past);
-  while (outlook == ROCSPX_OK && !has_converged(solve, &past)) {
-    TRY(run_cycle(solve, &past));
-    outlook = check_outlook(solve, &past);
-  }
+  rocspx_status outlook = ROCSPX_OK;
+  const rocspx_status status = cycle_to_the_end(solve, &past, &outlook);
+  /* A callback may return any status, even one that promises a report. */
+  if (status != ROCSPX_OK)
+    past.report.residual = NAN;
   if (report != NULL)
     write_versioned(report, &past.report, sizeof past.report);
-  return outlook;
+  return status != ROCSPX_OK ? status : outlook;
 }

@@ -4,13 +4,17 @@
 
 #include "core/types.h"
 #include "core/versioned.h"
+#include "spmv/plan.h"
 
 /* Enough of an earlier message to quote. */
 enum { QUOTED_CAPACITY = 512 };
 
 /* Takes the length of the plan's x, and gives that of its y. */
-static rocspx_status check_plan(const rocspx_plan *plan, const char *owner, const char *field,
-                                rocspx_type type, int64_t *length) {
+static rocspx_status check_plan(const rocspx_context *context, const rocspx_plan *plan,
+                                const char *owner, const char *field, rocspx_type type,
+                                int64_t *length) {
+  REQUIRE_ARGUMENT(plan_context(plan) == context, "%s->%s belongs to another context", owner,
+                   field);
   rocspx_plan_info info = {.struct_size = sizeof info};
   TRY(rocspx_plan_describe(plan, &info));
   REQUIRE_ARGUMENT(info.vector_type == type, "%s->%s takes %s, but b.type is %s", owner, field,
@@ -22,8 +26,8 @@ static rocspx_status check_plan(const rocspx_plan *plan, const char *owner, cons
   return ROCSPX_OK;
 }
 
-rocspx_status read_operator(const rocspx_operator *given, const char *name, const rocspx_dense *b,
-                            linear_map *map) {
+rocspx_status read_operator(const rocspx_context *context, const rocspx_operator *given,
+                            const char *name, const rocspx_dense *b, linear_map *map) {
   *map = (linear_map){.name = name, .between = rocspx_vector(b->type, 0, NULL)};
   TRY(read_versioned(&map->given, sizeof map->given, given, name));
   rocspx_plan *plan = map->given.plan;
@@ -34,10 +38,10 @@ rocspx_status read_operator(const rocspx_operator *given, const char *name, cons
   }
   REQUIRE_ARGUMENT(plan != NULL, "%s->plan and %s->apply are both null", name, name);
   int64_t length = b->rows;
-  TRY(check_plan(plan, name, "plan", b->type, &length));
+  TRY(check_plan(context, plan, name, "plan", b->type, &length));
   if (second_plan != NULL) {
     map->between = rocspx_vector(b->type, length, NULL);
-    TRY(check_plan(second_plan, name, "second_plan", b->type, &length));
+    TRY(check_plan(context, second_plan, name, "second_plan", b->type, &length));
   }
   REQUIRE_ARGUMENT(length == b->rows, "%s is %" PRId64 " x %" PRId64 ", which is not square", name,
                    length, b->rows);

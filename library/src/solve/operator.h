@@ -13,8 +13,8 @@ typedef struct linear_map {
 
 /* Copies the caller's operator and checks that it maps vectors like b to vectors like b. That
  * leaves between with its length but no data. */
-rocspx_status read_operator(const rocspx_operator *given, const char *name, const rocspx_dense *b,
-                            linear_map *map);
+rocspx_status read_operator(const rocspx_context *context, const rocspx_operator *given,
+                            const char *name, const rocspx_dense *b, linear_map *map);
 
 rocspx_status apply_operator(const linear_map *map, rocspx_dense x, rocspx_dense y);
 

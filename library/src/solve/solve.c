@@ -55,9 +55,9 @@ rocspx_status rocspx_solve(rocspx_context *context, const rocspx_operator *a,
   solver solve = {
       .context = context, .is_preconditioned = preconditioner != NULL, .work = {.b = b, .x = x}};
   TRY(check_vectors(&b, &x));
-  TRY(read_operator(a, "a", &b, &solve.a));
+  TRY(read_operator(context, a, "a", &b, &solve.a));
   if (preconditioner != NULL)
-    TRY(read_operator(preconditioner, "preconditioner", &b, &solve.preconditioner));
+    TRY(read_operator(context, preconditioner, "preconditioner", &b, &solve.preconditioner));
   TRY(read_options(options, b.type, &solve.options));
   if (report != NULL)
     TRY(check_versioned(report, "report"));

@@ -1,8 +1,8 @@
 /* Running the columns of M through the size classes. */
 #pragma once
 
+#include "core/workspace.h"
 #include "spai/launch.h"
-#include "spai/workspace.h"
 
 /* The entries that M's list has room for at first, if its first pattern has so many. */
 int64_t first_list_capacity(const rocspx_context *context, int64_t columns, int64_t start_entries,

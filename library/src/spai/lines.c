@@ -3,6 +3,16 @@
 #include "core/types.h"
 #include "device/primitives.h"
 
+rocspx_status check_lines_request(const rocspx_matrix_desc *matrix, int64_t power) {
+  /* Far past any power that stays sparse; each costs a sort. */
+  enum { LARGEST_POWER = 32 };
+  REQUIRE(matrix->rows <= INT32_MAX, ROCSPX_TOO_LARGE,
+          "matrix has %" PRId64 " rows, and may have %d", matrix->rows, INT32_MAX);
+  REQUIRE_ARGUMENT(power >= 0 && power <= LARGEST_POWER,
+                   "options->power is %" PRId64 "; use 0 to %d", power, LARGEST_POWER);
+  return ROCSPX_OK;
+}
+
 static rocspx_status scan(workspace *space, int64_t *array, int64_t count) {
   scan_args args = {ROCSPX_I64, count, array, array, 0, NULL, 0};
   TRY_DEVICE(launch_exclusive_scan(workspace_stream(space), &args));

@@ -1,11 +1,14 @@
 /* Making the lines of launch.h, and CSR from keys. All matrices here are square. */
 #pragma once
 
+#include "core/workspace.h"
 #include "spai/launch.h"
-#include "spai/workspace.h"
 
 /* About the workspace that each key needs while it is sorted, besides itself. */
 enum { SORT_BYTES_PER_KEY = 26 };
+
+/* Lines can hold the matrix, and the power is one that raise_pattern takes. */
+rocspx_status check_lines_request(const rocspx_matrix_desc *matrix, int64_t power);
 
 /* Fills the result's arrays from count keys, which it overwrites, and their values. Repeats add.
  * The keys' array has room for one more. */

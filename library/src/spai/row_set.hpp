@@ -49,7 +49,7 @@ struct RowSet {
         slots[slot].number = number;
         rows[number] = row;
       }
-      count += count_lanes(arrivals);
+      count += count_bits(arrivals);
     }
     return count;
   }

@@ -13,25 +13,9 @@
 #define DEFAULT_EPS 0.4
 enum { DEFAULT_STEPS = 50, DEFAULT_ADDITIONS = 5 };
 
-/* Far past any power that stays sparse; each costs a sort. */
-enum { LARGEST_POWER = 32 };
-
-static rocspx_status check_matrix(const rocspx_matrix *matrix) {
-  TRY(require_csr(matrix, "matrix"));
-  TRY(require_floating_values(matrix, "matrix"));
-  const rocspx_matrix_desc *desc = &matrix->desc;
-  REQUIRE_ARGUMENT(desc->rows == desc->cols,
-                   "matrix is %" PRId64 " x %" PRId64 ", which is not square", desc->rows,
-                   desc->cols);
-  REQUIRE(desc->rows <= INT32_MAX, ROCSPX_TOO_LARGE, "matrix has %" PRId64 " rows, and may have %d",
-          desc->rows, INT32_MAX);
-  return ROCSPX_OK;
-}
-
 static rocspx_status check_pattern(const rocspx_spai_options *options,
                                    const rocspx_matrix *matrix) {
-  REQUIRE_ARGUMENT(options->power >= 0 && options->power <= LARGEST_POWER,
-                   "options->power is %" PRId64 "; use 0 to %d", options->power, LARGEST_POWER);
+
   const rocspx_matrix *pattern = options->pattern;
   if (pattern == NULL)
     return ROCSPX_OK;
@@ -87,6 +71,20 @@ static rocspx_status make_start(workspace *space, const rocspx_spai_options *opt
   return raise_pattern(space, &problem->columns, options->power, &problem->start);
 }
 
+static rocspx_status require_short_columns(rocspx_context *context,
+                                           const rocspx_matrix_desc *start) {
+  if (start->rows <= ROCSPX_SPAI_MAX_COLUMN || start->nnz <= ROCSPX_SPAI_MAX_COLUMN)
+    return ROCSPX_OK;
+  const rocspx_matrix lines = {.context = context, .desc = *start};
+  pattern_summary summary;
+  TRY(matrix_validate_offsets(&lines, INT64_MAX, &summary));
+  REQUIRE(summary.longest_row <= ROCSPX_SPAI_MAX_COLUMN, ROCSPX_TOO_LARGE,
+          "a column of M would start with %" PRId64
+          " entries, past the limit of %d; make it adaptive, or give a sparser pattern",
+          summary.longest_row, ROCSPX_SPAI_MAX_COLUMN);
+  return ROCSPX_OK;
+}
+
 static rocspx_status make_problem(workspace *space, const rocspx_matrix_desc *matrix,
                                   const rocspx_spai_options *options, spai_problem *problem) {
   *problem = (spai_problem){.eps = options->eps > 0 ? options->eps : DEFAULT_EPS,
@@ -97,6 +95,7 @@ static rocspx_status make_problem(workspace *space, const rocspx_matrix_desc *ma
                             .format = {bits_for(matrix->cols), options->side == ROCSPX_RIGHT}};
   TRY(make_lines(space, matrix, problem->format.transposed, &problem->columns));
   TRY(make_start(space, options, problem));
+  TRY(require_short_columns(space->memory->context, &problem->start));
   if (!options->adaptive)
     return ROCSPX_OK;
   const rocspx_matrix_desc pattern = without_values(problem->columns);
@@ -141,7 +140,8 @@ rocspx_status rocspx_spai(const rocspx_matrix *matrix, const rocspx_spai_options
     TRY(check_versioned(report, "report"));
   rocspx_spai_options settings;
   TRY(read_versioned(&settings, sizeof settings, options, "options"));
-  TRY(check_matrix(matrix));
+  TRY(require_square_csr(matrix));
+  TRY(check_lines_request(&matrix->desc, settings.power));
   TRY(check_options(&settings, matrix));
   TRY(context_enter(matrix->context));
   TRY(matrix_validate(matrix, NULL));

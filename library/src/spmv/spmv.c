@@ -54,13 +54,6 @@ static rocspx_status check_operands(const rocspx_plan *plan, const spmv_operands
   return check_overlaps(plan, operands);
 }
 
-static rocspx_dense columns_of(rocspx_dense view, int64_t first, int64_t count) {
-  if (view.rows > 0)
-    view.data = element_address(view.data, view.type, first * view.col_stride);
-  view.cols = count;
-  return view;
-}
-
 rocspx_status rocspx_spmv(rocspx_plan *plan, rocspx_scalar alpha, rocspx_dense x,
                           rocspx_scalar beta, rocspx_dense y) {
   API_CALL();
