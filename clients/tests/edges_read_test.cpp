@@ -36,6 +36,20 @@ TEST_F(EdgesRead, ReadsOrdinaryFilesLikeACleanOne) {
   }
 }
 
+TEST_F(EdgesRead, RefusesASpreadsheetThatWouldBeMisread) {
+  const std::pair<const char *, const char *> files[] = {
+      {"source,target,weight\n0,1,1,5\n", "4 fields under 3 headings"},
+      {"id,source,target\n0,5,6\n", "\"source\" heads column 2"},
+      {"Target,Source\n0,5\n", "\"target\" heads column 1"},
+      {"source,target,time,weight\n0,1,1600000000,2\n", "\"weight\" heads column 4"},
+      {"0,1\n#N/A,2\n1,2\n", "#N/A is a spreadsheet's error"},
+      {"0,1,#DIV/0!\n", "#DIV/0! is"}};
+  for (const auto &[contents, cause] : files)
+    EXPECT_FAILS(try_read(contents), ROCSPX_INVALID_FILE, cause);
+  options.pattern = 1;
+  EXPECT_EQ(read("Source,Target,Type,Weight\n0,1,Directed,2\n")->nnz, 1);
+}
+
 TEST_F(EdgesRead, KeepsRepeatsAndWeighsAnEdgeAsOne) {
   EXPECT_EQ(read("1 0\n0 2\n1 0\n").entries(), (Entries{{0, 2, 1}, {1, 0, 1}, {1, 0, 1}}));
 }
@@ -77,7 +91,7 @@ TEST_F(EdgesRead, NamesTheLineAndTheCause) {
       {"0,1 000,5\n", "found \"000\" after a vertex"},
       {"0 1 heavy\n", "the weight \"heavy\" is not a number"},
       {"", "holds no edges"},
-      {"Weight,from,to\n1,4,5\n", "must be the third column"},
+      {"Weight,from,to\n1,4,5\n", "\"weight\" heads column 1"},
       {",from,to\n0,4,5\n", "number the rows"},
       {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 1\n", "Matrix Market"},
       {gzipped("0 1\n1 2\n").substr(0, 22), "cut off"}};

@@ -13,8 +13,11 @@ static const char comment_marks[] = "#%";
 /* The two vertices and the weight. */
 enum { USED_FIELDS = 3 };
 
+/* Further fields matter only for their headings. */
+enum { KEPT_FIELDS = 8 };
+
 typedef struct line_fields {
-  char *text[USED_FIELDS];
+  char *text[KEPT_FIELDS];
   int count; /* up to the last that is not empty, used or not */
 } line_fields;
 
@@ -23,7 +26,7 @@ typedef struct parser {
   rocspx_type value_type;
   entry_list *list;
   int64_t vertices;
-  bool has_headings;
+  int headings;
   int first_edge_fields;
 } parser;
 
@@ -56,7 +59,7 @@ static line_fields split_line(char *line) {
   line_fields fields = {0};
   char *field = NULL;
   for (int position = 0; (field = take_field(&line, separator)) != NULL; position++) {
-    if (position < USED_FIELDS)
+    if (position < KEPT_FIELDS)
       fields.text[position] = field;
     if (*field != '\0')
       fields.count = position + 1;
@@ -69,13 +72,34 @@ static bool is_name(const char *field) {
 }
 
 /* Fields go by their position, so headings that plainly say otherwise are refused. */
-static rocspx_status check_headings(const line_reader *reader, const line_fields *headings) {
+static rocspx_status check_headings(const line_reader *reader, const line_fields *headings,
+                                    bool reads_weights) {
+  static const struct {
+    const char *name;
+    int position;
+  } usual[] = {{"source", 0}, {"src", 0}, {"from", 0},  {"target", 1},
+               {"dst", 1},    {"to", 1},  {"weight", 2}};
   REQUIRE_IN_FILE(reader, *headings->text[0] != '\0',
                   "the first column has no heading, so it seems to number the rows; remove it");
-  REQUIRE_IN_FILE(reader,
-                  strcasecmp(headings->text[0], "weight") != 0 &&
-                      strcasecmp(headings->text[1], "weight") != 0,
-                  "the weight must be the third column, after the two vertices");
+  for (int position = 0; position < min_int64(headings->count, KEPT_FIELDS); position++)
+    for (size_t known = 0; known < sizeof usual / sizeof *usual; known++)
+      REQUIRE_IN_FILE(
+          reader,
+          position == usual[known].position ||
+              strcasecmp(headings->text[position], usual[known].name) != 0 ||
+              (usual[known].position == 2 && position > 2 && !reads_weights),
+          "\"%s\" heads column %d; the columns must be the source, the target and then the weight",
+          usual[known].name, position + 1);
+  return ROCSPX_OK;
+}
+
+/* These start with the comment mark, so they would silently drop an edge or its weight. */
+static rocspx_status refuse_error_cells(const line_reader *reader, const char *line) {
+  static const char *const cells[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"};
+  const char *mark = strchr(line, '#');
+  for (size_t cell = 0; mark != NULL && cell < sizeof cells / sizeof *cells; cell++)
+    REQUIRE_IN_FILE(reader, strncmp(mark, cells[cell], strlen(cells[cell])) != 0,
+                    "%s is a spreadsheet's error, not a number", cells[cell]);
   return ROCSPX_OK;
 }
 
@@ -113,12 +137,15 @@ static rocspx_status parse_line(parser *state, char *line) {
       "found only \"%.40s\"; an edge is two vertex numbers, and a comment starts with #",
       fields.text[0]);
   if (state->list->count == 0) {
-    if (!state->has_headings && is_name(fields.text[0]) && is_name(fields.text[1])) {
-      state->has_headings = true;
-      return check_headings(&state->reader, &fields);
+    if (state->headings == 0 && is_name(fields.text[0]) && is_name(fields.text[1])) {
+      state->headings = fields.count;
+      return check_headings(&state->reader, &fields, state->value_type != ROCSPX_NO_TYPE);
     }
     state->first_edge_fields = fields.count;
   }
+  REQUIRE_IN_FILE(&state->reader, state->headings < USED_FIELDS || fields.count <= state->headings,
+                  "the line has %d fields under %d headings; is there a decimal comma?",
+                  fields.count, state->headings);
   file_entry entry = {.real = 1};
   TRY(take_vertex(state, fields.text[0], "first vertex", &entry.row));
   TRY(take_vertex(state, fields.text[1], "second vertex", &entry.column));
@@ -140,6 +167,7 @@ static rocspx_status parse_file(parser *state, const char *path) {
     REQUIRE_IN_FILE(
         reader, *line != '%' || strncasecmp(line + strspn(line, "%"), banner, strlen(banner)) != 0,
         "this is a Matrix Market file, not an edge list");
+    TRY(refuse_error_cells(reader, line));
     if (strchr(comment_marks, *line) == NULL)
       TRY(parse_line(state, line));
   }

@@ -77,8 +77,9 @@ rocspx_status take_real(const line_reader *reader, char **rest, const char *what
     *value = convert(word, type, &stop);
     *letter = original;
   }
-  REQUIRE_IN_FILE(reader, *stop != ',', "the %s \"%.40s\" has a decimal comma; use a point", what,
-                  word);
+  REQUIRE_IN_FILE(reader, *stop != ',',
+                  "the %s \"%.40s\" has a decimal comma or a thousands separator; use only a point",
+                  what, word);
   REQUIRE_IN_FILE(reader, *stop == '\0', "the %s \"%.40s\" is not a number", what, word);
   REQUIRE_IN_FILE(reader, errno != ERANGE || !isinf(*value),
                   "the %s %.40s is beyond the range of %s", what, word, type_name(type).text);
