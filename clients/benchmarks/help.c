@@ -46,6 +46,7 @@ static const char graph_flags[] =
     "\nGraphs, where an edge runs from row to column:\n"
     "  --edges FILE          the matrix, from an edge list, plain or gzip\n"
     "  --symmetrize          add the reverse of each edge of that list\n"
+    "  --pattern             ignore what follows an edge's vertices, as bfs does\n"
     "  --source V            the start vertex, from 0 (the median of 7 random ones)\n"
     "  --frontier SHARE      vxm starts from this share of the vertices, such as 0.01 (one "
     "vertex)\n"

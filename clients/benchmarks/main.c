@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
   bool any_wrong = false;
   for (int index = 0; index < list.count; index++) {
     run_case(&session, &list, index, &results[index]);
-    any_wrong = any_wrong || results[index].verdict == WRONG;
+    any_wrong = any_wrong || results[index].verdict >= WRONG;
   }
   if (list.count > 1)
     print_summary(&session, results, list.count);

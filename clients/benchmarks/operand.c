@@ -11,9 +11,8 @@ static rocspx_dense read_operand(rocspx_dense shape, const char *path) {
   if (shape.cols == 1 && array.rows == 1)
     array = rocspx_vector(array.type, array.cols, array.data);
   if (array.rows != shape.rows || array.cols != shape.cols)
-    fatal("%s is %" PRId64 " x %" PRId64 ", but %" PRId64 " x %" PRId64 " is needed%s", path,
-          array.rows, array.cols, shape.rows, shape.cols,
-          array.rows == shape.rows ? "; --vectors sets the columns" : "");
+    fatal("%s is %" PRId64 " x %" PRId64 ", but %" PRId64 " x %" PRId64 " is needed", path,
+          array.rows, array.cols, shape.rows, shape.cols);
   return array;
 }
 

@@ -9,17 +9,24 @@
 #include <string.h>
 
 #include "common/fatal.h"
+#include "flag_uses.h"
 #include "functions.h"
 #include "help.h"
 #include "suites.h"
+
+typedef struct given_flag {
+  const char *flag;
+  const char *value;
+} given_flag;
 
 typedef struct command {
   run_settings *settings;
   bench_case model; /* of each case, but for its matrix and precision */
   case_list sources;
   const char *precisions;
-  const char *case_flag; /* the last flag that describes a case, which a suite cannot take */
-  const char *flag;      /* the one being read, and its value */
+  given_flag *case_flags; /* those that describe a case, which a suite cannot take */
+  int case_flag_count;
+  const char *flag; /* the one being read, and its value */
   const char *value;
 } command;
 
@@ -170,6 +177,8 @@ static bool read_graph_flag(command *line) {
     add_source(line, SOURCE_EDGES, line->value);
   else if (is(line, "--symmetrize"))
     graph->symmetrize = true;
+  else if (is(line, "--pattern"))
+    graph->pattern = true;
   else if (is(line, "--source"))
     graph->source = whole_number(line, 0, INT_MAX);
   else if (is(line, "--frontier"))
@@ -231,7 +240,7 @@ static bool read_case_flag(command *line) {
 
 static bool is_switch(const command *line) {
   return is(line, "--json") || is(line, "--reproducible") || is(line, "--compensated") ||
-         is(line, "--real-matrix") || is(line, "--symmetrize");
+         is(line, "--real-matrix") || is(line, "--symmetrize") || is(line, "--pattern");
 }
 
 /* Takes "--flag value" or "--flag=value", and returns how many words it used. */
@@ -252,21 +261,21 @@ static int read_flag(command *line, char **words) {
   if (takes_next_word && line->value == NULL)
     fatal("%s is not a flag, or lacks its value; see --help", line->flag);
   if (read_case_flag(line))
-    line->case_flag = line->flag;
+    line->case_flags[line->case_flag_count++] = (given_flag){line->flag, line->value};
   else if (!read_run_flag(line))
     fatal("%s is not a flag; see --help", line->flag);
   return takes_next_word ? 2 : 1;
 }
 
 static void list_cases(command *line, case_list *list) {
-  if (line->model.tile != 0 && line->model.tile_to != 0)
-    fatal("give --tile or --tile-to, not both");
+  for (int given = 0; given < line->case_flag_count; given++)
+    require_heeded(line->model.function, line->case_flags[given].flag,
+                   line->case_flags[given].value);
   if (line->sources.count == 0)
     add_source(line, SOURCE_GENERATOR, "small");
   for (int source = 0; source < line->sources.count; source++) {
     line->model.source = line->sources.cases[source].source;
-    if (line->model.graph.symmetrize && line->model.source.kind != SOURCE_EDGES)
-      fatal("--symmetrize is only for --edges");
+    require_coherent(&line->model);
     append_precisions(list, line->model, line->precisions);
   }
   if (line->model.out_path != NULL && list->count > 1)
@@ -275,7 +284,9 @@ static void list_cases(command *line, case_list *list) {
 
 void parse_command_line(int argc, char **argv, run_settings *settings, case_list *list) {
   *settings = (run_settings){.verify = true};
-  command line = {.settings = settings, .model = {.function = "spmv", .alpha = rocspx_real(1)}};
+  command line = {.settings = settings,
+                  .case_flags = allocate(argc, sizeof(given_flag)),
+                  .model = {.function = "spmv", .alpha = rocspx_real(1)}};
   for (int word = 1; word < argc;)
     if (argv[word][0] == '-')
       word += read_flag(&line, argv + word);
@@ -284,10 +295,11 @@ void parse_command_line(int argc, char **argv, run_settings *settings, case_list
 
   if (line.model.suite == NULL)
     list_cases(&line, list);
-  else if (line.case_flag != NULL || line.sources.count > 0)
+  else if (line.case_flag_count > 0 || line.sources.count > 0)
     fatal("--suite sets its own cases, so it cannot take %s",
-          line.case_flag != NULL ? line.case_flag : "a matrix");
+          line.case_flag_count > 0 ? line.case_flags[0].flag : "a matrix");
   else
     append_suite(list, line.model);
   free(line.sources.cases);
+  free(line.case_flags);
 }

@@ -13,7 +13,8 @@ typedef struct matrix_source {
 } matrix_source;
 
 typedef struct graph_case {
-  bool symmetrize; /* an edge list */
+  bool symmetrize; /* these two are for an edge list */
+  bool pattern;
   bool has_source;
   int64_t source;
   double frontier; /* the share of the rows that vxm starts from, or 0 for one source */

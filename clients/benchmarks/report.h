@@ -19,7 +19,7 @@ typedef struct peer_time {
   double time_us;
 } peer_time;
 
-typedef enum verdict { NOT_VERIFIED, VERIFIED, WRONG } verdict;
+typedef enum verdict { NOT_VERIFIED, VERIFIED, WRONG, UNSOLVED } verdict;
 
 typedef struct bench_result {
   bench_case which;

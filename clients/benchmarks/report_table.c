@@ -14,7 +14,7 @@ void print_heading(const bench_session *session) {
 }
 
 void print_row(const bench_session *session, const bench_result *result) {
-  static const char *const verdicts[] = {"not verified", "verified", "WRONG"};
+  static const char *const verdicts[] = {"not verified", "verified", "WRONG", "NOT SOLVED"};
   const double time_us = result->time.median_us;
   printf("%-9s %-18s %c %-16s %10" PRId64 " %10.1f %5.1f%%", result->which.function,
          result_matrix_name(result), precision_letter(result->value_type), result->variant,

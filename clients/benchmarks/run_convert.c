@@ -37,26 +37,40 @@ static bool same_value(wide_value a, wide_value b) {
   return same_part(a.real, b.real) && same_part(a.imag, b.imag);
 }
 
-/* The expected row is sorted and has no repeats. */
+/* The next expected entry. DIA adds its repeats, in their order and in the matrix's precision. */
+static wide_value take_expected(const rocspx_matrix_desc *expected, int64_t *next, int64_t end,
+                                bool is_dia) {
+  const int64_t column = entry_column(expected, *next);
+  wide_value sum = entry_value(expected, (*next)++);
+  while (is_dia && *next < end && entry_column(expected, *next) == column) {
+    const double term = (double)entry_value(expected, (*next)++).real; /* only edge lists repeat */
+    sum.real = is_single_type(expected->value_type) ? (float)sum.real + (float)term
+                                                    : (double)sum.real + term;
+  }
+  return sum;
+}
+
+/* The expected row is sorted. DIA may add zeros to it. */
 static bool row_matches(const rocspx_matrix_desc *actual, const rocspx_matrix_desc *expected,
-                        int64_t row, bool may_add_zeros) {
+                        int64_t row, bool is_dia) {
   int64_t next = row_begin(expected, row);
   const int64_t end = row_end(expected, row);
   for (int64_t entry = row_begin(actual, row); entry < row_end(actual, row); entry++) {
     const bool is_next = next < end && entry_column(actual, entry) == entry_column(expected, next);
-    const wide_value value = is_next ? entry_value(expected, next++) : (wide_value){0, 0};
-    if (!(is_next || may_add_zeros) || !same_value(entry_value(actual, entry), value))
+    const wide_value value =
+        is_next ? take_expected(expected, &next, end, is_dia) : (wide_value){0, 0};
+    if (!(is_next || is_dia) || !same_value(entry_value(actual, entry), value))
       return false;
   }
   return next == end;
 }
 
 static void verify(const rocspx_matrix_desc *actual, const rocspx_matrix_desc *expected,
-                   bool may_add_zeros, bench_result *result) {
+                   bool is_dia, bench_result *result) {
   int64_t wrong_row = -1;
   PARALLEL_FOR(actual->nnz)
   for (int64_t row = 0; row < expected->rows; row++)
-    if (!row_matches(actual, expected, row, may_add_zeros))
+    if (!row_matches(actual, expected, row, is_dia))
       __atomic_store_n(&wrong_row, row, __ATOMIC_RELAXED);
   char fault[64];
   snprintf(fault, sizeof fault, "row %" PRId64 " has other entries", wrong_row);
@@ -68,8 +82,12 @@ static void close_conversion(conversion *run, rocspx_operation operation, bench_
   const rocspx_matrix_desc *made = &run->result_desc;
   require_ok(rocspx_matrix_describe(run->result, &run->result_desc));
   result->floor_bytes += made->format == ROCSPX_CSR ? csr_bytes(made) : slot_bytes(made);
-  if (made->format != ROCSPX_CSR)
+  if (made->format == ROCSPX_CSR) {
+    result_add_text(result, "op", operation == ROCSPX_ADJOINT ? "C" : "T");
+  } else {
+    result_add_text(result, "format", made->format == ROCSPX_ELL ? "ell" : "dia");
     result_add_number(result, "width", (double)made->width);
+  }
 
   if (session->settings.verify || run->which->out_path != NULL) {
     rocspx_matrix_desc host = session_download(session, run->result);

@@ -36,6 +36,8 @@ void run_fsai(bench_session *session, const bench_case *which, bench_result *res
     require_ok(rocspx_matrix_validate(run.factor));
     const mismatch wrong = find_fsai_mismatch(&matrix->host, &factor);
     result_set_verdict(result, wrong.found ? wrong.text : NULL);
+    if (!holds_pattern(&factor, &matrix->host, true))
+      result_set_verdict(result, "G lacks an entry of A's lower triangle");
   }
   if (which->out_path != NULL)
     require_ok(rocspx_mtx_write(which->out_path, &factor));

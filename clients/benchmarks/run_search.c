@@ -1,4 +1,5 @@
 /* -f bfs and -f sssp */
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -47,6 +48,7 @@ static void poison(const search_run *run) {
 /* Leaves the result in distances.host. */
 static double time_library(search_run *run, bench_result *result) {
   const bench_session *session = run->problem.session;
+  const double time_us = time_waiting(session, search, NULL, run).median_us;
   poison(run);
   search(run);
   rocspx_mtx_release_dense(&run->distances.host);
@@ -58,18 +60,24 @@ static double time_library(search_run *run, bench_result *result) {
   }
   if (run->problem.which->out_path != NULL)
     require_ok(rocspx_mtx_write_dense(run->problem.which->out_path, run->distances.host));
-  return time_waiting(session, search, NULL, run).median_us;
+  return time_us;
 }
 
-/* One call for each source, as the peer takes up to a second. Every correct method gives the same
- * bits, and a peer that does not is left out. */
-static double time_peer(const search_run *run, bool warms_up, bool *agrees) {
-  if (warms_up)
+/* The peer's best call, of as many as fit a short while, since one may take a second. Every correct
+ * method gives the same bits, and a peer that does not is left out. */
+static double time_peer(const search_run *run, bool *agrees) {
+  enum { MOST_CALLS = 5, ENOUGH_US = 100000 };
+  const int calls = run->problem.session->is_emulated ? 1 : MOST_CALLS;
+  double time_us = INFINITY;
+  double spent_us = 0;
+  for (int call = 0; call < calls && spent_us < ENOUGH_US; call++) {
+    poison(run);
+    const double start = clock_us();
     search_plainly(run);
-  poison(run);
-  const double start = clock_us();
-  search_plainly(run);
-  const double time_us = clock_us() - start;
+    const double taken_us = clock_us() - start;
+    time_us = fmin(time_us, taken_us);
+    spent_us += taken_us;
+  }
   rocspx_dense theirs = operand_download(run->problem.session, &run->distances);
   *agrees =
       memcmp(theirs.data, run->distances.host.data, (size_t)operand_bytes(&run->distances)) == 0;
@@ -98,7 +106,7 @@ static void run_search(bench_session *session, const bench_case *which, bool is_
     run.source = choose_source(&run.problem, number);
     times[number] = time_library(&run, result);
     if (has_peer)
-      peer_times[number] = time_peer(&run, number == 0 && !session->is_emulated, &has_peer);
+      peer_times[number] = time_peer(&run, &has_peer);
   }
   result->time = summarise_samples(times, sources);
   if (has_peer)

@@ -146,7 +146,8 @@ static host_residual residual_of_x(const solve_problem *problem) {
 static void check_solution(const solve_run *run, bench_result *result) {
   const solve_problem *problem = &run->problem;
   if (run->status != ROCSPX_OK) {
-    result_set_verdict(result, rocspx_last_error());
+    print_failure();
+    result->verdict = UNSOLVED;
   } else if (problem->session->settings.verify) {
     const host_residual truth = residual_of_x(problem);
     char fault[96];

@@ -24,20 +24,6 @@ static void destroy_inverse(void *data) {
   rocspx_matrix_destroy(((spai_run *)data)->inverse);
 }
 
-static rocspx_matrix_desc download(const bench_session *session, const rocspx_matrix *matrix) {
-  rocspx_matrix_desc from = {.struct_size = sizeof from};
-  require_ok(rocspx_matrix_describe(matrix, &from));
-  const rocspx_matrix_desc to =
-      host_matrix_allocate(from.rows, from.cols, from.nnz, types_of(&from));
-  require_ok(rocspx_copy(session->context, (void *)to.offsets, from.offsets,
-                         (from.rows + 1) * rocspx_type_size(from.offset_type)));
-  require_ok(rocspx_copy(session->context, (void *)to.columns, from.columns,
-                         from.nnz * rocspx_type_size(from.index_type)));
-  require_ok(rocspx_copy(session->context, (void *)to.values, from.values,
-                         from.nnz * rocspx_type_size(from.value_type)));
-  return to;
-}
-
 static void describe_inverse(const spai_run *run, int64_t entries, bench_result *result) {
   if (run->options.adaptive) {
     snprintf(result->variant, sizeof result->variant, "eps %g", run->options.eps);
@@ -61,13 +47,16 @@ void run_spai(bench_session *session, const bench_case *which, bench_result *res
   result_set_matrix(result, &matrix->host);
   result->time = time_waiting(session, invert, destroy_inverse, &run);
 
-  rocspx_matrix_desc inverse = download(session, run.inverse);
+  rocspx_matrix_desc inverse = session_download(session, run.inverse);
   describe_inverse(&run, inverse.nnz, result);
   if (session->settings.verify) {
     require_ok(rocspx_matrix_validate(run.inverse));
     const mismatch wrong =
         check_inverse(&matrix->host, &inverse, ROCSPX_RIGHT, run.options.eps, &run.report);
     result_set_verdict(result, wrong.found ? wrong.text : NULL);
+    if (!run.options.adaptive && run.options.power <= 1 &&
+        !holds_pattern(&inverse, &matrix->host, false))
+      result_set_verdict(result, "M lacks an entry of A's pattern");
   }
   if (which->out_path != NULL)
     require_ok(rocspx_mtx_write(which->out_path, &inverse));

@@ -1,6 +1,7 @@
 /* -f spmv */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "common/fatal.h"
 #include "common/reference.h"
@@ -175,6 +176,9 @@ static void describe_plan(const product_run *run, double setup_us, bench_result 
   const bench_case *which = run->problem.which;
   rocspx_plan_info info = {.struct_size = sizeof info};
   require_ok(rocspx_plan_describe(run->plan, &info));
+  if (which->plan.algorithm != NULL && strcmp(which->plan.algorithm, info.algorithm) != 0)
+    fatal("--algorithm %s is unknown or cannot serve this case; the plan took %s",
+          which->plan.algorithm, info.algorithm);
   const char *format =
       which->format == ROCSPX_CSR ? "csr" : (which->format == ROCSPX_ELL ? "ell" : "dia");
   snprintf(result->variant, sizeof result->variant, "%s %s%s%s", operations[which->operation],
@@ -217,8 +221,8 @@ void run_spmv(bench_session *session, const bench_case *which, bench_result *res
   if (which->plan.kind == ROCSPX_PACKED)
     result_add_number(result, "refresh_us",
                       time_enqueued(session, refresh, &run, result->floor_bytes).median_us);
-  check_product(&run, result);
   result->time = time_enqueued(session, multiply, &run, result->floor_bytes);
+  check_product(&run, result); /* afterwards, to catch what one call leaves for the next */
   time_peers(&run, &session->matrix, result);
 
   destroy_plan(&run);

@@ -163,16 +163,32 @@ static void time_peer(vxm_run *run, bench_result *result) {
                     time_waiting(run->problem.session, multiply_plainly, NULL, run).median_us);
 }
 
+/* As a matrix of one row. */
+static void write_result(const vxm_run *run, const char *path) {
+  rocspx_context *context = run->problem.session->context;
+  const rocspx_sparse *w = &run->w;
+  rocspx_matrix_desc row = host_matrix_allocate(
+      1, w->capacity, w->count, (matrix_types){w->value_type, ROCSPX_I32, ROCSPX_I32, 0});
+  set_index((void *)row.offsets, row.offset_type, 1, w->count);
+  require_ok(
+      rocspx_copy(context, (void *)row.columns, w->indices, w->count * (int64_t)sizeof(int32_t)));
+  require_ok(rocspx_copy(context, (void *)row.values, w->values,
+                         w->count * rocspx_type_size(w->value_type)));
+  require_ok(rocspx_mtx_write(path, &row));
+  rocspx_mtx_release(&row);
+}
+
 void run_vxm(bench_session *session, const bench_case *which, bench_result *result) {
-  if (which->out_path != NULL)
-    fatal("-f vxm has no --out");
+
   vxm_run run = {.problem = graph_problem_create(session, which, OWN_WEIGHTS, result)};
   make_operands(&run);
+  /* The peer must wait for its counts, so the library is timed waiting for its own. */
+  result->time = time_waiting(session, multiply, NULL, &run);
   const mismatch wrong = check(&run, multiply);
   if (session->settings.verify)
     result_set_verdict(result, wrong.found ? wrong.text : NULL);
-  /* The peer must wait for its counts, so the library is timed waiting for its own. */
-  result->time = time_waiting(session, multiply, NULL, &run);
+  if (which->out_path != NULL)
+    write_result(&run, which->out_path);
   snprintf(result->variant, sizeof result->variant, "from %" PRId64, run.u.count);
   result_add_flag(result, "reproducible", which->plan.reproducible);
   result_add_number(result, "frontier", (double)run.u.count);

@@ -75,11 +75,21 @@ static rocspx_type type_to_read(const bench_case *which) {
 }
 
 static rocspx_matrix_desc load_edges(const bench_case *which) {
+  const bool pattern = which->graph.pattern || strcmp(which->function, "bfs") == 0;
   const rocspx_edges_options options = {.struct_size = sizeof options,
-                                        .value_type = type_to_read(which),
-                                        .symmetrize = which->graph.symmetrize};
+                                        .value_type =
+                                            pattern ? ROCSPX_NO_TYPE : type_to_read(which),
+                                        .symmetrize = which->graph.symmetrize,
+                                        .pattern = pattern};
   rocspx_matrix_desc source = {.struct_size = sizeof source};
   require_ok(rocspx_edges_read(which->source.name, &options, &source));
+  if (pattern) {
+    double *ones = allocate(source.nnz, sizeof *ones);
+    for (int64_t edge = 0; edge < source.nnz; edge++)
+      ones[edge] = 1;
+    source.value_type = ROCSPX_F64;
+    source.values = ones;
+  }
   return source;
 }
 

@@ -50,18 +50,19 @@ timing time_enqueued(const bench_session *session, gpu_work *work, void *data, i
   double *samples = allocate(batches, sizeof *samples);
   for (double warm_us = 0; warm_us < WARM_UP_US && !session->is_emulated;)
     warm_us += gpu_time(session->device.stream, work, data, batch);
-  for (int64_t sample = 0; sample < batches; sample++)
-    samples[sample] = gpu_time(session->device.stream, work, data, batch) / batch;
+  for (int64_t sample = 0; sample < batches; sample++) {
+    const int count = sample + 1 < batches ? batch : (int)(calls - sample * batch);
+    samples[sample] = gpu_time(session->device.stream, work, data, count) / count;
+  }
   const timing result = summarise_samples(samples, batches);
   free(samples);
   return result;
 }
 
 timing time_waiting(const bench_session *session, gpu_work *work, gpu_work *undo, void *data) {
-  const int64_t limit = count_calls(session, WAITING_CALLS);
-  const int64_t calls = limit < WAITING_CALLS ? limit : WAITING_CALLS;
+  const int64_t calls = count_calls(session, WAITING_CALLS);
   const int64_t warm_up = session->is_emulated ? 0 : 1;
-  double samples[WAITING_CALLS + 1];
+  double *samples = allocate(warm_up + calls, sizeof *samples);
   for (int64_t call = 0; call < warm_up + calls; call++) {
     if (call > 0 && undo != NULL)
       undo(data);
@@ -70,5 +71,7 @@ timing time_waiting(const bench_session *session, gpu_work *work, gpu_work *undo
     work(data);
     samples[call] = clock_us() - start;
   }
-  return summarise_samples(samples + warm_up, calls);
+  const timing result = summarise_samples(samples + warm_up, calls);
+  free(samples);
+  return result;
 }

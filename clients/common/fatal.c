@@ -8,6 +8,24 @@
 
 #include "common/parallel.h"
 
+/* The library's messages name its own options. These are the benchmark's flags for them. */
+static const char *cure_for(const char *message) {
+  static const char *const cures[][2] = {
+      {"would have a fill of", "; --max-fill raises it"},
+      {"a ROCSPX_PACKED plan can", "; add --plan packed"},
+      {"the data is complex", "; use -r c or -r z"},
+      {"options->max_iterations", "; --max-iterations raises it"},
+      {"the weight \"", "; --pattern ignores that field"}};
+  for (size_t cure = 0; cure < sizeof cures / sizeof *cures; cure++)
+    if (strstr(message, cures[cure][0]) != NULL)
+      return cures[cure][1];
+  return "";
+}
+
+void print_failure(void) {
+  fprintf(stderr, "%s%s\n", rocspx_last_error(), cure_for(rocspx_last_error()));
+}
+
 void fatal(const char *format, ...) {
   char message[8192];
   va_list arguments;
@@ -24,17 +42,21 @@ void fatal(const char *format, ...) {
 
 void require_ok(rocspx_status status) {
   if (status != ROCSPX_OK)
-    fatal("%s", rocspx_last_error());
+    fatal("%s%s", rocspx_last_error(), cure_for(rocspx_last_error()));
 }
 
 /* Linux may grant more than it has, and kill the process when it is used. */
-void *allocate(int64_t count, int64_t element_size) {
+void require_host_room(double bytes) {
   struct sysinfo host = {0};
   sysinfo(&host);
+  if (bytes > (double)host.totalram * host.mem_unit)
+    fatal("the host has no room for %.0f bytes", bytes);
+}
+
+void *allocate(int64_t count, int64_t element_size) {
   const double bytes = (double)count * (double)element_size;
-  char *memory = NULL;
-  if (bytes <= (double)host.totalram * host.mem_unit)
-    memory = malloc(bytes > 0 ? (size_t)bytes : 1);
+  require_host_room(bytes);
+  char *memory = malloc(bytes > 0 ? (size_t)bytes : 1);
   if (memory == NULL)
     fatal("the host has no room for %.0f bytes", bytes);
 

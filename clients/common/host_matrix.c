@@ -124,6 +124,29 @@ int64_t slot_bytes(const rocspx_matrix_desc *matrix) {
   return matrix->width * matrix->stride * (index_bytes + rocspx_type_size(matrix->value_type));
 }
 
+static bool holds_entry(const rocspx_matrix_desc *sorted, int64_t row, int64_t column) {
+  int64_t low = row_begin(sorted, row);
+  for (int64_t high = row_end(sorted, row); low < high;) {
+    const int64_t middle = low + (high - low) / 2;
+    if (entry_column(sorted, middle) < column)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < row_end(sorted, row) && entry_column(sorted, low) == column;
+}
+
+bool holds_pattern(const rocspx_matrix_desc *sorted, const rocspx_matrix_desc *other,
+                   bool lower_only) {
+  for (int64_t row = 0; row < other->rows; row++)
+    for (int64_t entry = row_begin(other, row); entry < row_end(other, row); entry++) {
+      const int64_t column = entry_column(other, entry);
+      if ((column <= row || !lower_only) && !holds_entry(sorted, row, column))
+        return false;
+    }
+  return true;
+}
+
 int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr) {
   int64_t longest = 0;
   for (int64_t row = 0; row < csr->rows; row++)

@@ -51,6 +51,11 @@ rocspx_matrix_desc host_matrix_transpose(const rocspx_matrix_desc *source, bool 
 /* A copy of CSR in device memory. */
 rocspx_matrix_desc host_matrix_download(rocspx_context *context, const rocspx_matrix_desc *device);
 
+/* Whether the sorted matrix stores each position that the other does, or each in its lower
+ * triangle. */
+bool holds_pattern(const rocspx_matrix_desc *sorted, const rocspx_matrix_desc *other,
+                   bool lower_only);
+
 int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr);
 
 /* The bytes of the three arrays. */

@@ -10,6 +10,7 @@
 #include "common/gpu.h"
 #include "peers/fastest_product.h"
 #include "peers/solve_peers.h"
+#include "timing.h"
 
 typedef double complex number;
 
@@ -29,6 +30,7 @@ typedef struct cublas_solve {
   rocspx_type value_type;
   cudaDataType type;
   int rows;
+  bool uses_geam;
   void *vectors[VECTOR_COUNT];
   chain m[2]; /* CG has one of each */
   chain a[2];
@@ -59,11 +61,46 @@ static void add(const cublas_solve *state, void *y, number factor, const void *x
   check(cublasAxpyEx(state->handle, state->rows, alpha, type, x, type, 1, y, type, 1, type));
 }
 
-static void scale(const cublas_solve *state, void *x, number factor) {
+static cublasStatus_t geam(const cublas_solve *state, void *y, const void *factor, const void *x) {
+  _Alignas(16) double one[2];
+  const int n = state->rows;
+  set_value(one, state->value_type, 0, (wide_value){1, 0});
+#define GEAM(function)                                                                             \
+  function(state->handle, CUBLAS_OP_N, CUBLAS_OP_N, n, 1, factor, y, n, (void *)one, x, n, y, n)
+  if (is_complex_type(state->value_type))
+    return is_single_type(state->value_type) ? GEAM(cublasCgeam) : GEAM(cublasZgeam);
+  return is_single_type(state->value_type) ? GEAM(cublasSgeam) : GEAM(cublasDgeam);
+}
+
+/* y = factor * y + x, in one pass of geam or in the two of scal and axpy. */
+static void scale_and_add(const cublas_solve *state, void *y, number factor, const void *x) {
   _Alignas(16) double alpha[2];
   const cudaDataType type = state->type;
   set_value(alpha, state->value_type, 0, (wide_value){creal(factor), cimag(factor)});
-  check(cublasScalEx(state->handle, state->rows, alpha, type, x, type, 1, type));
+  if (state->uses_geam) {
+    check(geam(state, y, alpha, x));
+  } else {
+    check(cublasScalEx(state->handle, state->rows, alpha, type, y, type, 1, type));
+    add(state, y, 1, x);
+  }
+}
+
+static void update_direction(void *data) {
+  const cublas_solve *state = data;
+  scale_and_add(state, state->vectors[P], 0.5, state->vectors[R]);
+}
+
+static void choose_update(cublas_solve *state) {
+  _Alignas(16) const double zero[2] = {0};
+  if (geam(state, state->vectors[P], zero, state->vectors[R]) != CUBLAS_STATUS_SUCCESS)
+    return;
+  double times_us[2];
+  for (int uses_geam = 0; uses_geam < 2; uses_geam++) {
+    state->uses_geam = uses_geam;
+    times_us[uses_geam] =
+        time_enqueued(state->problem->session, update_direction, state, INT64_MAX).median_us;
+  }
+  state->uses_geam = times_us[1] < times_us[0];
 }
 
 static void copy(const cublas_solve *state, void *y, const void *x) {
@@ -86,12 +123,10 @@ static int64_t run_cg(const cublas_solve *state, void *x, double residual, doubl
     const void *z = apply(&state->m[0]);
     const number last_rho = rho;
     rho = z == r ? residual : dot(state, r, z);
-    if (step == 0) {
+    if (step == 0)
       copy(state, p, z);
-    } else {
-      scale(state, p, rho / last_rho);
-      add(state, p, 1, z);
-    }
+    else
+      scale_and_add(state, p, rho / last_rho, z);
     const void *q = apply(&state->a[0]);
     const number alpha = rho / dot(state, p, q);
     add(state, x, alpha, p);
@@ -125,8 +160,7 @@ static int64_t run_bicgstab(const cublas_solve *state, void *x, double residual,
     const number last_rho = rho;
     rho = dot(state, shadow, r);
     add(state, p, -omega, v);
-    scale(state, p, (rho / last_rho) * (alpha / omega));
-    add(state, p, 1, r);
+    scale_and_add(state, p, (rho / last_rho) * (alpha / omega), r);
   }
   return step;
 }
@@ -207,6 +241,7 @@ static void *create(const solve_problem *problem) {
   check(cublasSetStream(state->handle, problem->session->device.stream));
   for (int name = 0; name < VECTOR_COUNT; name++)
     state->vectors[name] = session_upload(problem->session, b->data, operand_bytes(&problem->b));
+  choose_update(state);
   if (link_chains(state))
     return state;
   destroy(state);

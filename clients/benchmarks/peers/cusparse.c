@@ -147,8 +147,9 @@ static void *prepare_fastest_csr(cusparse_product *state, const rocspx_matrix_de
                             *algorithm != CUSPARSE_SPMM_CSR_ALG3;
     if (!is_offered || !prepare_csr(state, csr, *algorithm))
       continue;
-    multiply(state);
-    const double time_us = gpu_time(state->problem->session->device.stream, multiply, state, 3);
+    bench_session brief = *state->problem->session;
+    brief.settings.timed_calls = 9;
+    const double time_us = time_enqueued(&brief, multiply, state, INT64_MAX).median_us;
     fastest = time_us < least_us ? *algorithm : fastest;
     least_us = fmin(least_us, time_us);
   }

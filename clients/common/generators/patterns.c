@@ -65,6 +65,12 @@ rocspx_matrix_desc pattern_tidy(rocspx_matrix_desc *draft) {
 
 rocspx_matrix_desc pattern_from_rows(int64_t rows, int64_t cols, row_function *function,
                                      const void *parameters) {
+  /* Counting the rows of a matrix that cannot fit would take minutes. It is made twice over. */
+  row_sink typical = {NULL, 0};
+  if (rows > 0)
+    function(parameters, rows / 2 + rows / 7, &typical);
+  require_host_room(2 * (double)rows * (double)(1 + (typical.count < 8 ? typical.count : 8)) *
+                    sizeof(int64_t));
   int64_t *lengths = allocate(rows, sizeof *lengths);
   PARALLEL_FOR(rows * WORK_PER_ROW)
   for (int64_t row = 0; row < rows; row++) {

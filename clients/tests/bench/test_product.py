@@ -81,7 +81,8 @@ class Product(BenchCase):
 
     def test_conversions_verify_and_stop_at_the_fill_limit(self):
         for function in ("csr2ell", "csr2dia", "transpose"):
-            self.lines("-f", function, "--gen", "stencil7:5", "-r", "sz", "--transposeA", "C")
+            operation = "C" if function == "transpose" else "N"
+            self.lines("-f", function, "--gen", "stencil7:5", "-r", "sz", "--transposeA", operation)
         self.assert_refused("past the limit of 5", "-f", "csr2dia", "--gen", "uniform:500")
 
     def test_dia_passes_an_inf_through_its_zeros(self):
