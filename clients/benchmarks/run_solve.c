@@ -213,7 +213,7 @@ void run_solve(bench_session *session, const bench_case *which, bench_result *re
   solve_run run = {.problem = make_problem(session, which),
                    .report = {.struct_size = sizeof run.report}};
   result_set_matrix(result, &run.problem.matrix->host);
-  const timing setup = time_waiting(session, set_up, tear_down, &run);
+  const timing setup = time_set_up(session, set_up, tear_down, &run);
   reset_x(&run);
   result->time = time_solve(session, solve, reset_x, &run);
   check_solution(&run, result);

@@ -217,7 +217,7 @@ void run_spmv(bench_session *session, const bench_case *which, bench_result *res
   result->floor_bytes =
       convert_matrix(&run) + operand_bytes(&run.problem.x) + operand_bytes(&run.problem.y);
 
-  describe_plan(&run, time_waiting(session, create_plan, destroy_plan, &run).median_us, result);
+  describe_plan(&run, time_set_up(session, create_plan, destroy_plan, &run).median_us, result);
   if (which->plan.kind == ROCSPX_PACKED)
     result_add_number(result, "refresh_us",
                       time_enqueued(session, refresh, &run, result->floor_bytes).median_us);

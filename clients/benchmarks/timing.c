@@ -75,3 +75,10 @@ timing time_waiting(const bench_session *session, gpu_work *work, gpu_work *undo
   free(samples);
   return result;
 }
+
+timing time_set_up(const bench_session *session, gpu_work *work, gpu_work *undo, void *data) {
+  bench_session brief = *session;
+  if (brief.settings.timed_calls > WAITING_CALLS)
+    brief.settings.timed_calls = WAITING_CALLS;
+  return time_waiting(&brief, work, undo, data);
+}

@@ -18,5 +18,8 @@ timing time_enqueued(const bench_session *session, gpu_work *work, void *data, i
  * and is not timed. */
 timing time_waiting(const bench_session *session, gpu_work *work, gpu_work *undo, void *data);
 
+/* The same for what only prepares the timed calls, so that a large -i does not repeat it. */
+timing time_set_up(const bench_session *session, gpu_work *work, gpu_work *undo, void *data);
+
 /* Reorders the samples. */
 timing summarise_samples(double *samples, int64_t count);

@@ -58,7 +58,8 @@ class Handle:
         self._as_parameter_ = ctypes.c_void_p()
         self.address = ctypes.byref(self._as_parameter_)
         finalizer = weakref.finalize(self, _release, release, *owner, self._as_parameter_)
-        finalizer.atexit = False  # the GPU's runtime may have gone by then
+        # The GPU's runtime may have gone by the time of the exit handlers.
+        finalizer.atexit = False  # type: ignore[misc]
 
     @property
     def value(self) -> int | None:

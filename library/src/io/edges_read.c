@@ -69,6 +69,16 @@ static rocspx_status choose_value_type(const rocspx_edges_options *options, rocs
   return ROCSPX_OK;
 }
 
+/* A few edges can ask for gigabytes of offsets, if their vertices are identifiers. */
+static rocspx_status make_csr(const char *path, const entry_list *list, rocspx_matrix_desc *csr) {
+  const rocspx_status status = entry_list_to_csr(list, csr);
+  REQUIRE(status != ROCSPX_OUT_OF_MEMORY || csr->rows <= 2 * list->count, status,
+          "%s: the host has no room for a row for each vertex up to %" PRId64
+          "; renumber the vertices",
+          path, csr->rows - 1);
+  return status;
+}
+
 rocspx_status rocspx_edges_read(const char *path, const rocspx_edges_options *options,
                                 rocspx_matrix_desc *matrix) {
   API_CALL();
@@ -86,7 +96,7 @@ rocspx_status rocspx_edges_read(const char *path, const rocspx_edges_options *op
   TRY(edges_parse(path, csr.value_type, &list, &csr.rows));
   csr.cols = csr.rows;
   TRY(settings.symmetrize ? symmetrize(&list) : entry_list_order(&list));
-  TRY(entry_list_to_csr(&list, &csr));
+  TRY(make_csr(path, &list, &csr));
   write_versioned(matrix, &csr, sizeof csr);
   return ROCSPX_OK;
 }
