@@ -168,7 +168,7 @@ TEST_F(Context, OptionsMayComeFromAnOlderOrANewerHeader) {
   newer.known.struct_size = 0;
   EXPECT_INVALID(rocspx_context_create(0, &newer.known, &created), "struct_size is 0");
 
-  newer.known.struct_size = sizeof(&newer.known);
+  newer.known.struct_size = sizeof(void *);
   EXPECT_INVALID(rocspx_context_create(0, &newer.known, &created), "struct_size is 8");
 
   newer.known.stream = nullptr;
