@@ -38,7 +38,8 @@ HostMatrix Share::of(const HostMatrix &matrix) const {
 
 rocspx_dense Share::of(rocspx_dense vectors) const {
   const int64_t bytes_before = first * vectors.row_stride * rocspx_type_size(vectors.type);
-  vectors.data = count > 0 ? static_cast<char *>(vectors.data) + bytes_before : nullptr;
+  vectors.data =
+      count > 0 && vectors.cols > 0 ? static_cast<char *>(vectors.data) + bytes_before : nullptr;
   vectors.rows = count;
   return vectors;
 }
