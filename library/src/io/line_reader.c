@@ -75,19 +75,12 @@ void line_reader_close(line_reader *reader) {
   free(reader->buffer);
 }
 
-static bool is_blank(char character) {
-  return character == ' ' || character == '\t';
-}
-
-static char *skip_blanks(char *text) {
-  while (is_blank(*text))
-    text++;
-  return text;
-}
-
 static bool is_comment(const line_reader *reader, char *line) {
   const char first = *skip_blanks(line);
-  return first != '\0' && strchr(reader->comment_marks, first) != NULL;
+  const char *mark = reader->comment_marks;
+  while (*mark != '\0' && *mark != first)
+    mark++;
+  return *mark != '\0';
 }
 
 /* Finds where the line at reader->unread stops, reading on until all that is kept of it is in the
@@ -147,7 +140,7 @@ rocspx_status line_reader_next_data(line_reader *reader, char **line) {
 char *take_word(char **rest) {
   char *word = skip_blanks(*rest);
   char *stop = word;
-  while (*stop != '\0' && !is_blank(*stop))
+  while (!ends_word(*stop))
     stop++;
   *rest = *stop == '\0' ? stop : stop + 1;
   *stop = '\0';

@@ -31,6 +31,20 @@ rocspx_status line_reader_next(line_reader *reader, char **line);
 /* As line_reader_next, but passes over comments too. */
 rocspx_status line_reader_next_data(line_reader *reader, char **line);
 
+static inline bool is_blank(char character) {
+  return character == ' ' || character == '\t';
+}
+
+static inline char *skip_blanks(char *text) {
+  while (is_blank(*text))
+    text++;
+  return text;
+}
+
+static inline bool ends_word(char character) {
+  return character == '\0' || is_blank(character);
+}
+
 /* Ends the first word of *rest and moves *rest past it. Null if there is none. */
 char *take_word(char **rest);
 

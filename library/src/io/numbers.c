@@ -27,7 +27,7 @@ static bool is_digit(char character) {
 
 /* Reads leading digits by hand: indices are most of a file, and strtoll takes three times as long.
  * Stops counting past MAX_ELEMENTS. */
-static const char *read_digits(const char *text, int64_t *number) {
+static char *read_digits(char *text, int64_t *number) {
   int64_t sum = 0;
   for (; is_digit(*text); text++)
     if (sum <= MAX_ELEMENTS)
@@ -47,8 +47,9 @@ static bool read_whole_real(const char *word, int64_t *number) {
   return true;
 }
 
-rocspx_status take_count(const line_reader *reader, char **rest, const char *what, int64_t *count) {
-  const char *word = take_word(rest);
+static rocspx_status take_unusual_count(const line_reader *reader, char **rest, const char *what,
+                                        int64_t *count) {
+  char *word = take_word(rest);
   REQUIRE_IN_FILE(reader, word != NULL, "the line ends before the %s", what);
   REQUIRE_IN_FILE(reader, *read_digits(word, count) == '\0' || read_whole_real(word, count),
                   "the %s \"%.40s\" is not a whole number%s", what, word,
@@ -59,13 +60,24 @@ rocspx_status take_count(const line_reader *reader, char **rest, const char *wha
   return ROCSPX_OK;
 }
 
+/* Here and in take_real, an ordinary number is passed over once, and not first cut out as a word.
+ */
+rocspx_status take_count(const line_reader *reader, char **rest, const char *what, int64_t *count) {
+  char *word = skip_blanks(*rest);
+  char *stop = read_digits(word, count);
+  if (stop == word || !ends_word(*stop) || *count > MAX_ELEMENTS)
+    return take_unusual_count(reader, rest, what, count);
+  *rest = stop;
+  return ROCSPX_OK;
+}
+
 static double convert(const char *word, rocspx_type type, char **stop) {
   errno = 0;
   return type_is_single(type) ? (double)strtof(word, stop) : strtod(word, stop);
 }
 
-rocspx_status take_real(const line_reader *reader, char **rest, const char *what, rocspx_type type,
-                        double *value) {
+static rocspx_status take_unusual_real(const line_reader *reader, char **rest, const char *what,
+                                       rocspx_type type, double *value) {
   char *word = take_word(rest);
   REQUIRE_IN_FILE(reader, word != NULL, "the line ends before the %s", what);
   char *stop = NULL;
@@ -83,6 +95,17 @@ rocspx_status take_real(const line_reader *reader, char **rest, const char *what
   REQUIRE_IN_FILE(reader, *stop == '\0', "the %s \"%.40s\" is not a number", what, word);
   REQUIRE_IN_FILE(reader, errno != ERANGE || !isinf(*value),
                   "the %s %.40s is beyond the range of %s", what, word, type_name(type).text);
+  return ROCSPX_OK;
+}
+
+rocspx_status take_real(const line_reader *reader, char **rest, const char *what, rocspx_type type,
+                        double *value) {
+  char *word = skip_blanks(*rest);
+  char *stop = NULL;
+  *value = convert(word, type, &stop);
+  if (stop == word || !ends_word(*stop) || errno == ERANGE)
+    return take_unusual_real(reader, rest, what, type, value);
+  *rest = stop;
   return ROCSPX_OK;
 }
 
