@@ -11,7 +11,8 @@ install_packages clang-19 libamdhip64-dev
 if [[ ! -d $libraries ]]; then
   command -v micromamba >/dev/null || { say "this needs micromamba, for conda-forge" && exit 1; }
   say "installing conda-forge's rocm-device-libs into $libraries"
-  micromamba create -qy -p "$libraries" -c conda-forge --no-deps 'rocm-device-libs=6.3' >&2
+  # Their bitcode must be no newer than the compiler, and ROCm 6.4 is of LLVM 19.
+  micromamba create -y -p "$libraries" -c conda-forge --no-deps 'rocm-device-libs=6.4' >&2
 fi
 bitcode=$(dirname "$(find "$libraries" -name ocml.bc -print -quit)")
 
