@@ -77,10 +77,7 @@ void line_reader_close(line_reader *reader) {
 
 static bool is_comment(const line_reader *reader, char *line) {
   const char first = *skip_blanks(line);
-  const char *mark = reader->comment_marks;
-  while (*mark != '\0' && *mark != first)
-    mark++;
-  return *mark != '\0';
+  return first != '\0' && strchr(reader->comment_marks, first) != NULL;
 }
 
 /* Finds where the line at reader->unread stops, reading on until all that is kept of it is in the
