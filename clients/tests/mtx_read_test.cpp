@@ -100,21 +100,45 @@ TEST_F(MtxRead, LinesMayCrossTheBuffersEnd) {
   }
 }
 
+// Positions crowd towards zero, so that the sort meets parts of every size at every depth. The
+// values' sums round differently in any order but the file's.
 TEST_F(MtxRead, AnyOrderOfManyEntriesGivesSortedRows) {
   random_stream random = random_at(7, 0);
-  std::map<std::pair<int64_t, int64_t>, double> sums;
-  std::string contents = general + "5000 9000000 20000\n";
-  for (int line = 0; line < 20000; line++) {
-    const int64_t row = random_below(&random, 5000);
-    const int64_t column = random_below(&random, 9) * 1000000;
-    sums[{row, column}] += line;
-    contents += std::to_string(row + 1) + " " + std::to_string(column + 1) + " " +
-                std::to_string(line) + "\n";
+  const auto crowded = [&](int bits) {
+    return random_below(&random, int64_t{1} << random_below(&random, bits + 1));
+  };
+  for (const int count : {2, 33, 1000, 40000}) {
+    std::map<std::pair<int64_t, int64_t>, double> sums;
+    std::string contents = general + "1048576 4398046511104 " + std::to_string(count) + "\n";
+    for (int line = 0; line < count; line++) {
+      const int64_t row = crowded(20);
+      const int64_t column = crowded(42);
+      const int64_t value = crowded(62);
+      sums[{row, column}] += static_cast<double>(value);
+      contents += std::to_string(row + 1) + " " + std::to_string(column + 1) + " " +
+                  std::to_string(value) + "\n";
+    }
+    Entries expected;
+    for (const auto &[position, sum] : sums)
+      expected.push_back({position.first, position.second, sum});
+    EXPECT_TRUE(read(contents).entries() == expected) << count;
   }
-  Entries expected;
-  for (const auto &[position, sum] : sums)
-    expected.push_back({position.first, position.second, sum});
-  EXPECT_TRUE(read(contents).entries() == expected);
+}
+
+TEST_F(MtxRead, TheCornersOfTheLargestShapesKeepTheirPlaces) {
+  for (const int64_t rows : {1, 32767, 32769, 1000003}) {
+    const int64_t cols = std::min(ROCSPX_FILE_MAX_COLS, ROCSPX_FILE_MAX_AREA / rows);
+    const std::string corner = std::to_string(rows) + " " + std::to_string(cols);
+    EXPECT_EQ(read(general + corner + " 2\n" + corner + " 5\n1 1 7\n").entries(),
+              (Entries{{0, 0, 7}, {rows - 1, cols - 1, 5}}));
+  }
+}
+
+TEST_F(MtxRead, ComplexRepeatsAddPartByPart) {
+  std::string contents = "%%MatrixMarket matrix coordinate complex general\n2 2 80\n";
+  for (int repeat = 0; repeat < 40; repeat++)
+    contents += "2 1 1 2\n1 2 3 -4\n";
+  EXPECT_EQ(read(contents).entries(), (Entries{{0, 1, {120, -160}}, {1, 0, {40, 80}}}));
 }
 
 TEST_F(MtxRead, EitherTriangleIsExpanded) {
@@ -205,6 +229,7 @@ TEST_F(MtxRead, RefusesWhatIsPastItsLimits) {
   const std::pair<std::string, const char *> files[] = {
       {general + "2147483648 1 0\n", ":2: 2147483648 rows are past the limit of 2147483647"},
       {general + "1 999999999999999 0\n", ":2: 999999999999999 columns are past the limit"},
+      {general + "32768 281474976710656 0\n", "limit of 281474976710655 for 32768 rows"},
       {general + "1 1 99999999999999999999999\n", ":2: the number of entries"},
       {general + "1 1 1\n1 1 " + std::string(65536, '0') + "\n",
        ":3: the line is longer than 65536"},

@@ -83,6 +83,9 @@ TEST_F(MtxWrite, BadInputLeavesTheFileAlone) {
   set_index(const_cast<void *>(matrix->offsets), ROCSPX_I32, 1, 9);
   EXPECT_FAILS(rocspx_mtx_write(path.c_str(), &matrix.desc()), ROCSPX_INVALID_MATRIX,
                "row 0 has offsets 0 and 9");
+  const HostMatrix vast(32768, ROCSPX_FILE_MAX_COLS, {}, {ROCSPX_F64, ROCSPX_I64, ROCSPX_I64, 0});
+  EXPECT_FAILS(rocspx_mtx_write(path.c_str(), &vast.desc()), ROCSPX_TOO_LARGE,
+               "limit of 32768 x 281474976710655");
   EXPECT_INVALID(rocspx_mtx_write(path.c_str(), nullptr), "matrix is null");
   EXPECT_INVALID(rocspx_mtx_write_dense(path.c_str(), rocspx_vector(ROCSPX_F32, 1, nullptr)),
                  "array.data is null");

@@ -11,6 +11,7 @@
 /* The limits of the readers and writers. A comment may have any length. */
 #define ROCSPX_FILE_MAX_ROWS INT64_C(2147483647)
 #define ROCSPX_FILE_MAX_COLS (INT64_C(1) << 48)
+#define ROCSPX_FILE_MAX_AREA INT64_MAX /* rows times columns */
 #define ROCSPX_FILE_MAX_LINE 65536
 
 typedef struct rocspx_mtx_options {

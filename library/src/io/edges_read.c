@@ -7,6 +7,8 @@
 #include "core/types.h"
 #include "core/versioned.h"
 #include "io/edges_parse.h"
+#include "io/entry_sort.h"
+#include "io/host_csr.h"
 #include "io/read_request.h"
 
 /* Weights are real, so the imaginary part is free to say where an edge came from. */
@@ -15,46 +17,43 @@ static const double reversed = 1;
 
 /* NaNs come last, and equal one another. */
 static int compare_weights(const void *first, const void *second) {
-  const double a = ((const file_entry *)first)->real;
-  const double b = ((const file_entry *)second)->real;
+  const double a = ((const entry_part *)first)->value;
+  const double b = ((const entry_part *)second)->value;
   return isnan(a) || isnan(b) ? (isnan(a) != 0) - (isnan(b) != 0) : (a > b) - (a < b);
-}
-
-static bool same_ends(const file_entry *a, const file_entry *b) {
-  return a->row == b->row && a->column == b->column;
 }
 
 /* Of parallel edges with one weight, keeps as many as the file has in either direction. Returns the
  * end of those kept. */
-static file_entry *drop_needless_reverses(file_entry *edge, file_entry *end, file_entry *kept) {
+static int64_t drop_needless_reverses(entry_list *list, int64_t edge, int64_t end, int64_t kept) {
   if (end - edge > 1)
-    qsort(edge, (size_t)(end - edge), sizeof *edge, compare_weights);
+    qsort(entry_list_parts(list, edge), (size_t)(end - edge), 2 * sizeof(entry_part),
+          compare_weights);
   while (edge < end) {
-    const file_entry first = *edge;
+    const file_entry first = entry_list_get(list, edge);
+    const entry_part weight = {.value = first.real};
     int64_t counts[2] = {0, 0};
-    for (; edge < end && compare_weights(edge, &first) == 0; edge++)
-      counts[edge->imag != from_file]++;
+    for (; edge < end && compare_weights(entry_list_parts(list, edge), &weight) == 0; edge++)
+      counts[entry_list_get(list, edge).imag != from_file]++;
     for (int64_t copy = max_int64(counts[0], counts[1]); copy > 0; copy--)
-      *kept++ = first;
+      entry_list_set(list, kept++, first);
   }
   return kept;
 }
 
 static rocspx_status symmetrize(entry_list *list) {
   const int64_t listed = list->count;
-  for (int64_t position = 0; position < listed; position++) {
-    const file_entry edge = list->entries[position];
+  for (int64_t index = 0; index < listed; index++) {
+    const file_entry edge = entry_list_get(list, index);
     TRY(entry_list_append(list, (file_entry){edge.column, edge.row, edge.real, reversed}));
   }
-  TRY(entry_list_order(list));
-  file_entry *const end = list->entries + list->count;
-  file_entry *kept = list->entries;
-  for (file_entry *first = list->entries, *next = first; first < end; first = next) {
-    while (next < end && same_ends(next, first))
+  TRY(entry_list_sort(list));
+  int64_t kept = 0;
+  for (int64_t first = 0, next = 0; first < list->count; first = next) {
+    while (next < list->count && entry_list_same_position(list, first, next))
       next++;
-    kept = drop_needless_reverses(first, next, kept);
+    kept = drop_needless_reverses(list, first, next, kept);
   }
-  list->count = kept - list->entries;
+  list->count = kept;
   return ROCSPX_OK;
 }
 
@@ -92,10 +91,11 @@ rocspx_status rocspx_edges_read(const char *path, const rocspx_edges_options *op
   TRY(check_read_request(matrix, csr));
   TRY(choose_value_type(&settings, &csr.value_type));
 
-  entry_list list __attribute__((cleanup(entry_list_release))) = {0};
+  entry_list list __attribute__((cleanup(entry_list_release))) =
+      entry_list_empty(ROCSPX_FILE_MAX_ROWS, settings.symmetrize != 0);
   TRY(edges_parse(path, csr.value_type, &list, &csr.rows));
   csr.cols = csr.rows;
-  TRY(settings.symmetrize ? symmetrize(&list) : entry_list_order(&list));
+  TRY(settings.symmetrize ? symmetrize(&list) : entry_list_sort(&list));
   TRY(make_csr(path, &list, &csr));
   write_versioned(matrix, &csr, sizeof csr);
   return ROCSPX_OK;

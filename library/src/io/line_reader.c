@@ -77,7 +77,10 @@ void line_reader_close(line_reader *reader) {
 
 static bool is_comment(const line_reader *reader, char *line) {
   const char first = *skip_blanks(line);
-  return first != '\0' && strchr(reader->comment_marks, first) != NULL;
+  for (const char *mark = reader->comment_marks; *mark != '\0'; mark++)
+    if (first == *mark)
+      return true;
+  return false;
 }
 
 /* Finds where the line at reader->unread stops, reading on until all that is kept of it is in the

@@ -95,9 +95,9 @@ static rocspx_status check_shape(const line_reader *reader, const mtx_header *he
   REQUIRE_AT_LINE(reader, header->rows <= ROCSPX_FILE_MAX_ROWS, ROCSPX_TOO_LARGE,
                   "%" PRId64 " rows are past the limit of %" PRId64, header->rows,
                   ROCSPX_FILE_MAX_ROWS);
-  REQUIRE_AT_LINE(reader, header->cols <= ROCSPX_FILE_MAX_COLS, ROCSPX_TOO_LARGE,
-                  "%" PRId64 " columns are past the limit of %" PRId64, header->cols,
-                  ROCSPX_FILE_MAX_COLS);
+  REQUIRE_AT_LINE(reader, header->cols <= most_file_columns(header->rows), ROCSPX_TOO_LARGE,
+                  "%" PRId64 " columns are past the limit of %" PRId64 " for %" PRId64 " rows",
+                  header->cols, most_file_columns(header->rows), header->rows);
   REQUIRE_IN_FILE(reader, header->symmetry == MTX_GENERAL || header->rows == header->cols,
                   "a matrix with symmetry must be square, not %" PRId64 " x %" PRId64, header->rows,
                   header->cols);

@@ -1,6 +1,9 @@
 /* The banner and the size line of a Matrix Market file. */
 #pragma once
 
+#include <rocspx/io.h>
+
+#include "core/types.h"
 #include "io/line_reader.h"
 
 typedef enum mtx_field { MTX_REAL, MTX_COMPLEX, MTX_PATTERN } mtx_field;
@@ -21,3 +24,7 @@ typedef struct mtx_header {
 rocspx_status mtx_read_banner(line_reader *reader, mtx_header *header);
 
 rocspx_status mtx_read_sizes(line_reader *reader, mtx_header *header);
+
+static inline int64_t most_file_columns(int64_t rows) {
+  return min_int64(ROCSPX_FILE_MAX_COLS, ROCSPX_FILE_MAX_AREA / max_int64(rows, 1));
+}

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/types.h"
+#include "io/entry_sort.h"
 #include "io/numbers.h"
 
 typedef struct parser {
@@ -102,15 +103,16 @@ static rocspx_status parse_entries(parser *state) {
  * the wrong banner. Each guess would silently give some users a wrong matrix. */
 static rocspx_status require_one_of_each_pair(parser *state) {
   entry_list *list = &state->contents->list;
-  TRY(entry_list_order(list));
+  TRY(entry_list_sort(list));
   state->reader.line_number = max_int64(state->first_lower_line, state->first_upper_line);
-  for (const file_entry *entry = list->entries; entry < list->entries + list->count; entry++)
+  for (int64_t index = 0; index < list->count; index++) {
+    const file_entry entry = entry_list_get(list, index);
     REQUIRE_IN_FILE(&state->reader,
-                    entry->row <= entry->column ||
-                        !entry_list_holds(list, entry->column, entry->row),
+                    entry.row <= entry.column || !entry_list_holds(list, entry.column, entry.row),
                     "the other triangle starts here, and both (%" PRId64 ", %" PRId64
                     ") and its mirror image are listed; list one, or mark the file general",
-                    entry->row + 1, entry->column + 1);
+                    entry.row + 1, entry.column + 1);
+  }
   return ROCSPX_OK;
 }
 
@@ -126,7 +128,7 @@ static rocspx_status expand_symmetry(parser *state) {
     TRY(require_one_of_each_pair(state));
   const int64_t listed = list->count;
   for (int64_t position = 0; position < listed; position++) {
-    const file_entry entry = list->entries[position];
+    const file_entry entry = entry_list_get(list, position);
     const file_entry mirror = {entry.column, entry.row,
                                symmetry == MTX_SKEW ? negated(entry.real) : entry.real,
                                symmetry == MTX_SYMMETRIC ? entry.imag : negated(entry.imag)};
@@ -147,10 +149,12 @@ static rocspx_status parse_file(parser *state, const char *path) {
                   "the data is complex, but the real type %s was asked for",
                   type_name(contents->value_type).text);
   TRY(mtx_read_sizes(&state->reader, &contents->header));
+  contents->list = entry_list_empty(contents->header.cols, is_complex);
   TRY(parse_entries(state));
   if (contents->header.symmetry != MTX_GENERAL)
     TRY(expand_symmetry(state));
-  return entry_list_sort(&contents->list, contents->value_type, path);
+  TRY(entry_list_sort(&contents->list));
+  return entry_list_add_repeats(&contents->list, contents->value_type, path);
 }
 
 rocspx_status mtx_parse(const char *path, rocspx_type value_type, mtx_contents *contents) {

@@ -5,6 +5,7 @@
 #include "core/call.h"
 #include "core/types.h"
 #include "core/versioned.h"
+#include "io/host_csr.h"
 #include "io/mtx_parse.h"
 #include "io/read_request.h"
 
@@ -45,8 +46,8 @@ rocspx_status rocspx_mtx_read_dense(const char *path, rocspx_type type, rocspx_d
   void *data = calloc(bytes, 1);
   REQUIRE_ALLOCATED(data, bytes);
   for (int64_t position = 0; position < contents.list.count; position++) {
-    const file_entry *entry = &contents.list.entries[position];
-    store_entry_value(data, contents.value_type, entry->column * rows + entry->row, entry);
+    const file_entry entry = entry_list_get(&contents.list, position);
+    store_entry_value(data, contents.value_type, entry.column * rows + entry.row, entry);
   }
   *array = rocspx_column_major(contents.value_type, rows, cols, data);
   return ROCSPX_OK;

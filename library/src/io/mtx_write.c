@@ -10,6 +10,7 @@
 #include "core/dense.h"
 #include "core/description.h"
 #include "core/types.h"
+#include "io/mtx_header.h"
 #include "io/numbers.h"
 
 static const char *field_name(rocspx_type type) {
@@ -95,9 +96,9 @@ static rocspx_status write_file(const char *path, void (*write)(gzFile, const vo
 }
 
 static rocspx_status check_limits(int64_t rows, int64_t cols) {
-  REQUIRE(rows <= ROCSPX_FILE_MAX_ROWS && cols <= ROCSPX_FILE_MAX_COLS, ROCSPX_TOO_LARGE,
+  REQUIRE(rows <= ROCSPX_FILE_MAX_ROWS && cols <= most_file_columns(rows), ROCSPX_TOO_LARGE,
           "%" PRId64 " x %" PRId64 " is past a file's limit of %" PRId64 " x %" PRId64, rows, cols,
-          ROCSPX_FILE_MAX_ROWS, ROCSPX_FILE_MAX_COLS);
+          min_int64(rows, ROCSPX_FILE_MAX_ROWS), most_file_columns(rows));
   return ROCSPX_OK;
 }
 

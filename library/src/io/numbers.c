@@ -21,19 +21,11 @@ void locale_scope_end(locale_scope *scope) {
   freelocale(scope->c_locale);
 }
 
-static bool is_digit(char character) {
-  return character >= '0' && character <= '9';
-}
-
-/* Reads leading digits by hand: indices are most of a file, and strtoll takes three times as long.
- * Stops counting past MAX_ELEMENTS. */
-static char *read_digits(char *text, int64_t *number) {
-  int64_t sum = 0;
-  for (; is_digit(*text); text++)
-    if (sum <= MAX_ELEMENTS)
-      sum = sum * 10 + (*text - '0');
-  *number = sum;
-  return text;
+/* One too large for 64 bits becomes the largest. */
+static bool read_integer(const char *word, int64_t *number) {
+  char *stop = NULL;
+  *number = strtoll(word, &stop, 10);
+  return *stop == '\0';
 }
 
 /* NumPy's savetxt and MATLAB's save write indices too as 1.000e+00. */
@@ -47,27 +39,16 @@ static bool read_whole_real(const char *word, int64_t *number) {
   return true;
 }
 
-static rocspx_status take_unusual_count(const line_reader *reader, char **rest, const char *what,
-                                        int64_t *count) {
+rocspx_status take_unusual_count(const line_reader *reader, char **rest, const char *what,
+                                 int64_t *count) {
   char *word = take_word(rest);
   REQUIRE_IN_FILE(reader, word != NULL, "the line ends before the %s", what);
-  REQUIRE_IN_FILE(reader, *read_digits(word, count) == '\0' || read_whole_real(word, count),
+  REQUIRE_IN_FILE(reader, read_integer(word, count) || read_whole_real(word, count),
                   "the %s \"%.40s\" is not a whole number%s", what, word,
                   strpbrk(word, ",;") != NULL ? "; separate numbers by spaces or tabs" : "");
   REQUIRE_IN_FILE(reader, *count >= 0, "the %s %.40s is negative", what, word);
   REQUIRE_AT_LINE(reader, *count <= MAX_ELEMENTS, ROCSPX_TOO_LARGE, "the %s %.40s is too large",
                   what, word);
-  return ROCSPX_OK;
-}
-
-/* Here and in take_real, an ordinary number is passed over once, and not first cut out as a word.
- */
-rocspx_status take_count(const line_reader *reader, char **rest, const char *what, int64_t *count) {
-  char *word = skip_blanks(*rest);
-  char *stop = read_digits(word, count);
-  if (stop == word || !ends_word(*stop) || *count > MAX_ELEMENTS)
-    return take_unusual_count(reader, rest, what, count);
-  *rest = stop;
   return ROCSPX_OK;
 }
 
@@ -98,6 +79,7 @@ static rocspx_status take_unusual_real(const line_reader *reader, char **rest, c
   return ROCSPX_OK;
 }
 
+/* An ordinary number is passed over once, and not first cut out as a word. */
 rocspx_status take_real(const line_reader *reader, char **rest, const char *what, rocspx_type type,
                         double *value) {
   char *word = skip_blanks(*rest);
@@ -109,9 +91,9 @@ rocspx_status take_real(const line_reader *reader, char **rest, const char *what
   return ROCSPX_OK;
 }
 
-rocspx_status require_line_end(const line_reader *reader, char *rest, const char *expected) {
+rocspx_status require_comment(const line_reader *reader, char *rest, const char *expected) {
   const char *word = take_word(&rest);
-  REQUIRE_IN_FILE(reader, word == NULL || strchr(reader->comment_marks, *word) != NULL,
-                  "found \"%.40s\" after %s", word, expected);
+  REQUIRE_IN_FILE(reader, strchr(reader->comment_marks, *word) != NULL, "found \"%.40s\" after %s",
+                  word, expected);
   return ROCSPX_OK;
 }

@@ -20,12 +20,34 @@ void locale_scope_end(locale_scope *scope);
 
 /* Each takes the next word of *rest. "what" names it in a message. */
 
-/* A whole number that is not negative. Past MAX_ELEMENTS it is refused. */
-rocspx_status take_count(const line_reader *reader, char **rest, const char *what, int64_t *count);
+rocspx_status take_unusual_count(const line_reader *reader, char **rest, const char *what,
+                                 int64_t *count);
+
+/* A whole number that is not negative. Past MAX_ELEMENTS it is refused. Indices are most of a file,
+ * and strtoll takes several times as long over them. */
+static inline rocspx_status take_count(const line_reader *reader, char **rest, const char *what,
+                                       int64_t *count) {
+  enum { DIGITS_BELOW_THE_LIMIT = 16 };
+  char *const word = skip_blanks(*rest);
+  char *stop = word;
+  uint64_t sum = 0;
+  for (; *stop >= '0' && *stop <= '9'; stop++)
+    sum = sum * 10 + (uint64_t)(*stop - '0');
+  if (stop == word || stop - word > DIGITS_BELOW_THE_LIMIT || !ends_word(*stop))
+    return take_unusual_count(reader, rest, what, count);
+  *count = (int64_t)sum;
+  *rest = stop;
+  return ROCSPX_OK;
+}
 
 /* A real number, rounded once, to the precision of that floating type. */
 rocspx_status take_real(const line_reader *reader, char **rest, const char *what, rocspx_type type,
                         double *value);
 
+rocspx_status require_comment(const line_reader *reader, char *rest, const char *expected);
+
 /* Nothing but a comment is left of the line. "expected" says what it should have held. */
-rocspx_status require_line_end(const line_reader *reader, char *rest, const char *expected);
+static inline rocspx_status require_line_end(const line_reader *reader, char *rest,
+                                             const char *expected) {
+  return *skip_blanks(rest) == '\0' ? ROCSPX_OK : require_comment(reader, rest, expected);
+}
