@@ -47,6 +47,22 @@ TEST_P(SpmvStreams, TheFirstCallCanBeCapturedAndReplayedWithNewScalars) {
   gpu_graph_destroy(graph);
 }
 
+// A product's blocks may start before the one in front of it has ended.
+TEST_P(SpmvStreams, EachProductSeesAllThatTheLastOneWrote) {
+  Product product = product_of(mixed());
+  const rocspx_scalar alpha = rocspx_real(0.5);
+  const rocspx_scalar beta = rocspx_real(0);
+  const rocspx_dense x = product.x.device();
+  const rocspx_dense y = product.y.device();
+  product.enqueue(alpha, beta);
+  for (int round = 0; round < (context().is_emulated() ? 1 : 8); round++) {
+    must(rocspx_spmv(product.plan.get(), alpha, y, beta, x));
+    must(rocspx_spmv(product.plan.get(), alpha, x, beta, y));
+  }
+  product.x.fetch();
+  EXPECT_TRUE(product.matches(alpha, beta));
+}
+
 TEST_P(SpmvStreams, ANewStreamIsOrderedAfterTheOld) {
   Product product = product_of(mixed());
   void *other_stream = gpu_stream_create();

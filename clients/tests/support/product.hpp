@@ -54,6 +54,7 @@ public:
   void set(int64_t row, wide_value value, int64_t vector = 0);
   void fill(wide_value value);
   void upload() const { device_array_.upload(bytes_.data()); }
+  void fetch() { bytes_ = download(); }
   std::vector<char> download() const { return device_array_.download(); }
 
   const std::vector<char> &bytes() const { return bytes_; }

@@ -24,7 +24,17 @@ struct LaunchShape {
   int64_t blocks;
   int threads = default_block_threads;
   size_t shared_bytes = 0;
+  bool early = false;
+
+  // For a kernel that begins with await_earlier_work. Where the platform can, its blocks start
+  // while the kernel before it is still ending, which saves about a microsecond.
+  LaunchShape started_early() const { return {blocks, threads, shared_bytes, true}; }
 };
+
+// A kernel that starts early touches no memory before this.
+__device__ inline void await_earlier_work() {
+  platform::await_earlier_work();
+}
 
 inline LaunchShape threads_for(int64_t elements, int elements_per_thread = 1) {
   return {divide_up<int64_t>(elements, int64_t{default_block_threads} * elements_per_thread)};
@@ -50,7 +60,7 @@ device_error launch(void (*kernel)(Parameters...), LaunchShape shape, void *stre
   void *addresses[] = {&arguments...};
   return platform::start_kernel(kernel, static_cast<unsigned>(blocks),
                                 static_cast<unsigned>(shape.threads), shape.shared_bytes,
-                                as_stream(stream), addresses);
+                                as_stream(stream), addresses, shape.early);
 }
 
 // For the few kernels whose loop over the grid would cost registers that they need. Each task gets
@@ -59,9 +69,9 @@ device_error launch(void (*kernel)(Parameters...), LaunchShape shape, void *stre
 template <typename... Parameters>
 device_error launch_block_per_task(void (*kernel)(int64_t, Parameters...), LaunchShape shape,
                                    void *stream, typename TypeTag<Parameters>::type... arguments) {
-  for (int64_t first = 0; first < shape.blocks; first += platform::max_blocks(shape.threads))
-    TRY_LAUNCH(launch(kernel, {shape.blocks - first, shape.threads, shape.shared_bytes}, stream,
-                      first, arguments...));
+  const int64_t step = platform::max_blocks(shape.threads);
+  for (int64_t first = 0; shape.blocks > 0; first += step, shape.blocks -= step)
+    TRY_LAUNCH(launch(kernel, shape, stream, first, arguments...));
   return DEVICE_OK;
 }
 

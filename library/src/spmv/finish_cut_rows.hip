@@ -6,6 +6,7 @@ namespace {
 // A lane for each tile and vector. The one whose tile ends a cut row adds up that row's carries.
 template <typename Sum, typename Vector>
 __global__ void finish_cut_rows(csr_tiles tiles, Operands<Vector> operands) {
+  await_earlier_work();
   const Product<Vector> product = operands.load_scalars();
   if (is_zero(product.alpha))
     return;
@@ -27,11 +28,11 @@ __global__ void finish_cut_rows(csr_tiles tiles, Operands<Vector> operands) {
 } // namespace
 
 EXTERN_C device_error launch_finish_cut_rows(void *stream, const carries_args *args) {
+  const LaunchShape shape = {threads_for(args->tiles.count).blocks * args->operands.y.cols};
   return with_value_type(args->operands.y.type, [&](auto vector) {
     using Vector = TypeOf<decltype(vector)>;
     return with_sum_type<Vector>(args->tiles, [&](auto sum) {
-      return launch(finish_cut_rows<TypeOf<decltype(sum)>, Vector>,
-                    {threads_for(args->tiles.count).blocks * args->operands.y.cols}, stream,
+      return launch(finish_cut_rows<TypeOf<decltype(sum)>, Vector>, shape.started_early(), stream,
                     args->tiles, Operands<Vector>(args->operands));
     });
   });

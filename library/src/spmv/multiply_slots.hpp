@@ -79,6 +79,7 @@ __global__ void LAUNCH_BOUNDS(slot_threads, sizeof(Vector) == 4 ? 8
                                                                 : 5)
     multiply_slots(int64_t first_task, Slots matrix, const Value *values, bool conjugate,
                    Operands<Vector> operands) {
+  await_earlier_work();
   const int64_t row = (first_task + blockIdx.x) * slot_threads + thread_index();
   if (row >= matrix.rows)
     return;
@@ -94,9 +95,9 @@ __global__ void LAUNCH_BOUNDS(slot_threads, sizeof(Vector) == 4 ? 8
 template <typename Vector, typename Slots, typename Value>
 device_error launch_slot_product(void *stream, const Slots &matrix, const Value *values,
                                  bool conjugate, const spmv_operands &operands) {
-  return launch_block_per_task(multiply_slots<Slots, Value, Vector>,
-                               {divide_up<int64_t>(matrix.rows, slot_threads), slot_threads},
-                               stream, matrix, values, conjugate, Operands<Vector>(operands));
+  const LaunchShape shape = {divide_up<int64_t>(matrix.rows, slot_threads), slot_threads};
+  return launch_block_per_task(multiply_slots<Slots, Value, Vector>, shape.started_early(), stream,
+                               matrix, values, conjugate, Operands<Vector>(operands));
 }
 
 } // namespace rocspx

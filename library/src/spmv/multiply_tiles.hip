@@ -35,6 +35,7 @@ template <typename Pattern, typename Value, typename Vector>
 __global__ void LAUNCH_BOUNDS(TILE_THREADS, sizeof(Vector) == 4 ? 9 : 8)
     multiply_tiles(int64_t first_task, Pattern pattern, const Value *values, csr_tiles tiles,
                    Operands<Vector> operands) {
+  await_earlier_work();
   const int64_t task = first_task + blockIdx.x;
   const Tile tile(tiles.tiles[task]);
   const Product<Vector> product = operands.load_scalars();
@@ -58,10 +59,11 @@ __global__ void LAUNCH_BOUNDS(TILE_THREADS, sizeof(Vector) == 4 ? 9 : 8)
 EXTERN_C device_error launch_multiply_tiles(void *stream, const tile_product_args *args) {
   return with_tiled_matrix(*args, [&](auto pattern, auto values, auto vector) {
     using Vector = TypeOf<decltype(vector)>;
+    const LaunchShape shape = {args->tiles.count, TILE_THREADS, sizeof(TileMemory<Vector>)};
     return launch_block_per_task(
         multiply_tiles<decltype(pattern), PointeeOf<decltype(values)>, Vector>,
-        {args->tiles.count, TILE_THREADS, sizeof(TileMemory<Vector>)}, stream, pattern, values,
-        args->tiles, Operands<Vector>(args->operands));
+        shape.started_early(), stream, pattern, values, args->tiles,
+        Operands<Vector>(args->operands));
   });
 }
 

@@ -39,12 +39,15 @@ std::function<void()> bind_arguments(void (*kernel)(Parameters...), void **argum
 
 template <typename... Parameters>
 hipError_t start_kernel(void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
-                        size_t shared_bytes, hipStream_t stream, void **arguments) {
+                        size_t shared_bytes, hipStream_t stream, void **arguments,
+                        bool /*early*/ = false) {
   return emulator::enqueue(
       {bind_arguments(kernel, arguments, std::index_sequence_for<Parameters...>{}), blocks, threads,
        shared_bytes},
       stream);
 }
+
+inline void await_earlier_work() {}
 
 inline void *shared_memory() {
   return emulator::shared_memory();
