@@ -137,6 +137,15 @@ TEST_P(SpmvNumbers, TakesAnyCountOfVectorsInEitherOrder) {
       }
 }
 
+TEST_P(SpmvNumbers, InterleavedVectorsNeedOnlyAnElementsAlignment) {
+  const Pattern pattern = rows_of_lengths({3, 0, 200, 40, 7, 7, 1}, 300);
+  for (const int64_t padding : {0, 2})
+    for (const bool shifted : {false, true})
+      EXPECT_TRUE(
+          product_of(pattern, {6, true, padding, shifted}).is_right(scalar(-1, 2), scalar(0.5, 1)))
+          << "padding " << padding << (shifted ? ", shifted" : "");
+}
+
 TEST_P(SpmvNumbers, AReproduciblePlanRepeatsBitForBit) {
   const Pattern pattern = method().format == ROCSPX_CSR
                               ? pattern_of(HostMatrix::generated("circuit:20000"))

@@ -42,6 +42,13 @@ __device__ __forceinline__ void add_product(Sum &sum, Value a, Sum b) {
   sum += a * b;
 }
 
+// Four fused operations, where a product and then a sum take six.
+template <typename Real>
+__device__ __forceinline__ void add_product(Complex<Real> &sum, Complex<Real> a, Complex<Real> b) {
+  sum += a.real * b;
+  sum += a.imag * Complex<Real>{-b.imag, b.real};
+}
+
 // The product is written as an fma with zero so that the compiler cannot contract it into the
 // addition that follows, which would make the recovered errors wrong.
 template <typename Real>
