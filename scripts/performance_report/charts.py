@@ -11,7 +11,7 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73")  # told apart with any colour vision
 
 
 def draw(path: Path, title: str, series: dict[str, list[Case]]) -> None:
-    figure = Figure(figsize=(10, 4), layout="constrained")
+    figure = Figure(figsize=(10, 4.5), layout="constrained")
     axes = figure.subplots()
     width = 0.8 / len(series)
     for number, (label, cases) in enumerate(series.items()):
@@ -20,11 +20,9 @@ def draw(path: Path, title: str, series: dict[str, list[Case]]) -> None:
     names = [name(case) for case in next(iter(series.values()))]
     axes.set_xticks(range(len(names)), names, rotation=45, ha="right", rotation_mode="anchor")
     axes.axhline(1, color="black", linewidth=1, label="cuSPARSE")
-    axes.set(
-        title=title, ylabel="times cuSPARSE's speed", axisbelow=True, xmargin=0.01, ymargin=0.2
-    )
+    axes.set(title=title, ylabel="times cuSPARSE's speed", axisbelow=True, xmargin=0.01)
     axes.grid(axis="y", color="#dddddd")
-    axes.legend(loc="upper left", ncols=2, frameon=False)
+    figure.legend(loc="outside lower center", ncols=len(series) + 1, frameon=False)
     axes.spines["top"].set_visible(False)
     axes.spines["right"].set_visible(False)
     # The same run then gives the same bytes.

@@ -7,7 +7,7 @@ from .cases import Case, Run, floor_share, mean_ratio, name, peer_us, ratio
 
 
 def table(headings: str, rows: Iterable[Iterable[str]]) -> str:
-    lines = [headings, "|".join("---" for _ in headings.split("|")), *map(" | ".join, rows)]
+    lines = [headings, " | ".join("---" for _ in headings.split("|")), *map(" | ".join, rows)]
     return "\n".join(f"| {line} |" for line in lines)
 
 
@@ -144,7 +144,10 @@ def graphs(run: Run) -> str:
 
 
 def least_squares(run: Run) -> str:
-    rows = ([case["matrix"], *against(case)] for case in run.select(function="qr"))
+    rows = (
+        [case["matrix"].replace("x", " \N{MULTIPLICATION SIGN} "), *against(case)]
+        for case in run.select(function="qr")
+    )
     return table("Shape | µs | cuBLAS | Ratio", rows)
 
 
