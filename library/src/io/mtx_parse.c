@@ -14,8 +14,8 @@ typedef struct parser {
   int64_t first_upper_line;
 } parser;
 
-static rocspx_status take_index(const line_reader *reader, char **rest, const char *what,
-                                int64_t extent, int64_t *index) {
+static inline rocspx_status take_index(const line_reader *reader, char **rest, const char *what,
+                                       int64_t extent, int64_t *index) {
   int64_t written = 0;
   TRY(take_count(reader, rest, what, &written));
   REQUIRE_IN_FILE(reader, written > 0, "the %s is 0, but Matrix Market counts from 1", what);
