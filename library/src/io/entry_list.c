@@ -8,10 +8,8 @@
 enum { FIRST_CAPACITY = 1024 };
 
 entry_list entry_list_empty(int64_t cols, bool has_imaginary_parts) {
-  entry_list list = {.parts_per_entry = has_imaginary_parts ? 2 : 1};
-  while (INT64_C(1) << list.column_bits < cols)
-    list.column_bits++;
-  return list;
+  return (entry_list){.parts_per_entry = has_imaginary_parts ? 2 : 1,
+                      .column_bits = bits_for(cols)};
 }
 
 rocspx_status entry_list_grow(entry_list *list) {
