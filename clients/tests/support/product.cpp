@@ -102,7 +102,8 @@ Product::Product(TestContext &owner, const Method &chosen, const HostMatrix &sou
       stored(owner, chosen.apply(source), chosen.format, layout.shifted),
       host(chosen.apply(stored.meaning())), matrix(stored.wrap(owner)),
       x(owner, chosen.vector_type(source->value_type), source->cols, layout, 2),
-      y(owner, chosen.vector_type(source->value_type), source->rows, layout, 3) {
+      y(owner, chosen.vector_type(source->value_type), source->rows, layout, 3),
+      tuned_for(layout.tuned_for) {
   must(create_plan());
 }
 
@@ -112,6 +113,7 @@ rocspx_status Product::create_plan() {
   options.reproducible = method.has(Method::reproducible) ? 1 : 0;
   options.compensated = method.has(Method::compensated) ? 1 : 0;
   options.vector_type = x.host().type;
+  options.vectors = tuned_for;
   options.algorithm = method.algorithm;
   rocspx_plan *created = nullptr;
   const rocspx_status status =

@@ -41,8 +41,9 @@ const std::vector<Method> &methods();
 struct Layout {
   int64_t vectors = 1;
   bool row_major = false;
-  int64_t padding = 0;  // elements between the vectors, or between the rows
-  bool shifted = false; // every array starts one element past an aligned address
+  int64_t padding = 0;   // elements between the vectors, or between the rows
+  bool shifted = false;  // every array starts one element past an aligned address
+  int64_t tuned_for = 0; // the count of vectors that the plan is told
 };
 
 // Random vectors on the host, and their place on the device.
@@ -109,6 +110,7 @@ public:
   Plan plan;
   Vectors x;
   Vectors y;
+  int64_t tuned_for;
 };
 
 // Runs on each method in each value type.

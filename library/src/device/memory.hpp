@@ -44,7 +44,9 @@ __device__ inline void prefetch(const Element *first, int count) {
   platform::prefetch(first, static_cast<uint32_t>(count * sizeof(Element)));
 }
 
-// Elements that one load of up to 16 bytes fetches.
+constexpr size_t widest_load_bytes = 16;
+
+// Elements that one load fetches.
 template <typename Element, int count>
 struct alignas(sizeof(Element) * count) Packet {
   Element elements[count];

@@ -1,6 +1,7 @@
 // Where things are in a panel, for the kernels that build one and the kernel that reads it.
 #pragma once
 
+#include "device/memory.hpp"
 #include "device/segments.hpp"
 #include "packed/launch.h"
 
@@ -35,7 +36,7 @@ struct PanelSlots {
 // In each turn a group's lanes take consecutive entries, for the sake of x. In memory, a lane's
 // elements for as many turns as fill 16 bytes lie together, for the sake of the matrix.
 __host__ __device__ constexpr int turns_per_load(size_t element_bytes) {
-  return static_cast<int>(16 / element_bytes);
+  return static_cast<int>(widest_load_bytes / element_bytes);
 }
 
 __device__ inline int place_in_group(int lane, int turn, int together) {

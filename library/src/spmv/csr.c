@@ -1,5 +1,10 @@
 /* The in-place products of CSR. */
+#include "core/types.h"
 #include "spmv/tiles.h"
+
+/* Adding to more vectors at once than this, where they lie far apart, costs more in the cache than
+ * reading the matrix again. */
+enum { MOST_VECTORS_APART = 3 };
 
 static rocspx_status prepare(rocspx_plan *plan, const plan_source *source, bool *accepted) {
   tiled_matrix *state = plan->state;
@@ -10,12 +15,19 @@ static rocspx_status prepare(rocspx_plan *plan, const plan_source *source, bool 
 
 static rocspx_status scatter(const rocspx_plan *plan, const spmv_operands *operands) {
   const tiled_matrix *state = plan->state;
-  const tile_product_args args = {.matrix = state->matrix,
-                                  .tiles = state->tiles,
-                                  .conjugate = plan->operation == ROCSPX_ADJOINT,
-                                  .operands = *operands};
+  tile_product_args args = {.matrix = state->matrix,
+                            .tiles = state->tiles,
+                            .conjugate = plan->operation == ROCSPX_ADJOINT,
+                            .operands = *operands};
   TRY_DEVICE(launch_scale(plan_stream(plan), operands));
-  TRY_DEVICE(launch_scatter_tiles(plan_stream(plan), &args));
+  const int64_t vectors = operands->y.cols;
+  const int64_t group = is_interleaved(&operands->y) ? vectors : MOST_VECTORS_APART;
+  for (int64_t first = 0; first < vectors; first += group) {
+    const int64_t count = min_int64(group, vectors - first);
+    args.operands.x = columns_of(operands->x, first, count);
+    args.operands.y = columns_of(operands->y, first, count);
+    TRY_DEVICE(launch_scatter_tiles(plan_stream(plan), &args));
+  }
   return ROCSPX_OK;
 }
 

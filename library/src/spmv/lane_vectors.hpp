@@ -1,80 +1,91 @@
-// A lane's sums of a row's entries with a few neighbouring vectors.
+// The kinds of lane that sum a row's entries with several vectors.
 //
 // These sums are bound by instructions. Vectors that share a lane share the reading of each entry
 // and all the work of finding a row.
 #pragma once
 
-#include "device/compensated.hpp"
 #include "device/memory.hpp"
+#include "device/segments.hpp"
 #include "spmv/product.hpp"
 
 namespace rocspx {
 
-template <typename Sum, int width>
-struct LaneSums {
-  Sum of[width];
+// One for each of a lane's vectors.
+template <typename Element, int width>
+struct LaneValues {
+  Element of[width];
 
-  __device__ void operator+=(const LaneSums &other) {
+  __device__ void operator+=(const LaneValues &other) {
 #pragma unroll
     for (int vector = 0; vector < width; vector++)
       of[vector] += other.of[vector];
   }
 };
 
-// Whether one aligned load fetches a row's elements of each lane's vectors.
-inline bool lies_in_packets(const rocspx_dense &x, int width, size_t element_bytes) {
-  return x.col_stride == 1 && x.row_stride % width == 0 && x.cols % width == 0 &&
-         reinterpret_cast<uintptr_t>(x.data) % (width * element_bytes) == 0;
-}
+// A lane has `width` of the vectors that its group takes from `first` on, and vector(i) names them.
+// In place of any past the last it loads others, whose sums are dropped.
 
-// A lane's vectors of x. In place of any past the last it reads others, whose sums are dropped.
-template <typename Vector, int width>
-class LaneVectors {
-public:
-  __device__ LaneVectors(const Product<Vector> &product, int first, bool in_packets)
-      : x_(product.x.from(first < product.vectors ? first : 0)),
-        last_(larger(product.vectors - 1 - first, 0)), in_packets_(width == 1 || in_packets) {}
+// The group's lanes take the vectors in turn, so that each of their loads is contiguous.
+template <int vectors_per_lane>
+struct SpreadLane {
+  static constexpr int width = vectors_per_lane;
+  int first;
+  LaneGroups groups;
 
-  // Adds the products of a batch of entries, whose gathers are all in flight before any is used.
-  template <int batch, typename Sum, typename Column, typename Value>
-  __device__ __forceinline__ void add(LaneSums<Sum, width> &sums, const Column *columns,
-                                      const Value *values, int stride) const {
-    Factors factors[batch];
-    if (in_packets_) {
-#pragma unroll
-      for (int turn = 0; turn < batch; turn++)
-        factors[turn] = load_packet(&x_[columns[turn * stride]]);
-    } else {
-#pragma unroll
-      for (int turn = 0; turn < batch; turn++)
-        factors[turn] = load_each(columns[turn * stride]);
-    }
-#pragma unroll
-    for (int turn = 0; turn < batch; turn++)
-#pragma unroll
-      for (int vector = 0; vector < width; vector++)
-        add_product(sums.of[vector], values[turn * stride], factors[turn].elements[vector]);
+  __device__ int vector(int index) const {
+    return first + groups.side() + (index << groups.log2_side);
   }
 
-private:
-  using Factors = Packet<Vector, width>;
-
-  __device__ static Factors load_packet(const Vector *first) {
-    return *reinterpret_cast<const Factors *>(first);
-  }
-
-  template <typename Column>
-  __device__ Factors load_each(Column column) const {
-    Factors factors;
+  template <typename Vector, typename Column>
+  __device__ LaneValues<Vector, width> load(const Product<Vector> &product, Column column) const {
+    LaneValues<Vector, width> factors;
 #pragma unroll
-    for (int vector = 0; vector < width; vector++)
-      factors.elements[vector] = x_.from(smaller(vector, last_))[column];
+    for (int index = 0; index < width; index++)
+      factors.of[index] = product.x.from(smaller(vector(index), product.vectors - 1))[column];
     return factors;
   }
-
-  StridedVectors<const Vector> x_;
-  int last_;
-  bool in_packets_;
 };
+
+// Two neighbouring vectors, whose elements one load fetches.
+struct PairLane {
+  static constexpr int width = 2;
+  int first;
+  LaneGroups groups;
+
+  static bool suits(const rocspx_dense &x, size_t element_bytes) {
+    return x.col_stride == 1 && x.row_stride % width == 0 && x.cols % width == 0 &&
+           reinterpret_cast<uintptr_t>(x.data) % (width * element_bytes) == 0;
+  }
+
+  __device__ int vector(int index) const { return first + width * groups.side() + index; }
+
+  template <typename Vector, typename Column>
+  __device__ LaneValues<Vector, width> load(const Product<Vector> &product, Column column) const {
+    const Vector *elements = &product.x.from(smaller(vector(0), product.vectors - width))[column];
+    const auto pair = *reinterpret_cast<const Packet<Vector, width> *>(elements);
+    return {{pair.elements[0], pair.elements[1]}};
+  }
+};
+
+// Calls function(tag of the kind of lane that suits x).
+template <typename Sum, typename Vector, typename Function>
+device_error with_lane_kind(const rocspx_dense &x, Function function) {
+  // Compensated sums fill a lane's registers by themselves, and are often of one vector.
+  if constexpr (!std::is_same_v<Sum, Vector>) {
+    return function(TypeTag<SpreadLane<1>>{});
+  } else {
+    // The lanes side by side are a power of two, so with two vectors each, nine would cost as much
+    // as sixteen.
+    int64_t lanes = 1;
+    while (3 * lanes < x.cols)
+      lanes *= 2;
+    if (2 * lanes < x.cols && is_interleaved(&x))
+      return function(TypeTag<SpreadLane<3>>{});
+    if constexpr (sizeof(Packet<Vector, 2>) <= widest_load_bytes)
+      if (PairLane::suits(x, sizeof(Vector)))
+        return function(TypeTag<PairLane>{});
+    return function(TypeTag<SpreadLane<2>>{});
+  }
+}
 
 } // namespace rocspx

@@ -7,8 +7,10 @@
 #include "device/runtime.h"
 
 enum {
-  /* The most vectors in one launch. A plan holds carries for this many. */
-  SPMV_VECTOR_GROUP = 16,
+  /* The most vectors in one launch: the count that the plan is tuned for, within these bounds. A
+   * plan holds carries for each. */
+  SPMV_SMALLEST_VECTOR_GROUP = 16,
+  SPMV_LARGEST_VECTOR_GROUP = 64,
   /* Keeps a stride's bytes within 32 bits, so that one instruction finds an element of x. */
   SPMV_MAX_ROW_STRIDE = 1 << 27
 };
@@ -20,6 +22,11 @@ typedef struct spmv_operands {
   rocspx_scalar beta;
   rocspx_dense y;
 } spmv_operands;
+
+/* Whether a row's elements of the vectors are neighbours in memory. */
+static inline bool is_interleaved(const rocspx_dense *vectors) {
+  return vectors->col_stride < vectors->row_stride;
+}
 
 /* y = beta * y */
 EXTERN_C device_error launch_scale(void *stream, const spmv_operands *operands);

@@ -1,8 +1,8 @@
 // The product of a group of vectors, a block to a tile.
 //
 // The block keeps the tile's columns and values in shared memory, so the matrix is read once. Lanes
-// then take a row and a pair of vectors each. Where the vectors are interleaved, neighbouring lanes
-// take neighbouring pairs, so that an entry's part of x is one coalesced load.
+// then take a row and a few vectors each. Where the vectors are interleaved, neighbouring lanes
+// take neighbouring ones, so that an entry's part of x is one coalesced load.
 #include "spmv/lane_vectors.hpp"
 #include "spmv/tile_entries.hpp"
 
@@ -34,43 +34,39 @@ __device__ __forceinline__ void stage_entries(const Entries &entries, Memory *me
   }
 }
 
-// Compensated sums fill a lane's registers by themselves, and are often of one vector.
-template <typename Sum, typename Vector>
-constexpr int vectors_per_lane = std::is_same_v<Sum, Vector> ? 2 : 1;
-
-// What the vectors' place in memory allows.
-struct Arrangement {
-  int log2_side;
-  bool in_packets;
-};
-
-template <typename Vector>
-Arrangement arrange(const rocspx_dense &x, int width) {
-  rocspx_dense lanes = x;
-  lanes.cols = divide_up<int64_t>(x.cols, width);
-  return {log2_side_by_side(lanes), lies_in_packets(x, width, sizeof(Vector))};
+// Adds the products of a batch of entries, whose gathers are all in flight before any is used.
+template <int batch, typename Sums, typename Memory, typename Vector, typename Lane>
+__device__ __forceinline__ void add_batch(Sums &sums, const Memory &memory,
+                                          const Product<Vector> &product, Lane lane, int slot) {
+  const int stride = 1 << lane.groups.log2_members;
+  LaneValues<Vector, Lane::width> factors[batch];
+#pragma unroll
+  for (int turn = 0; turn < batch; turn++)
+    factors[turn] = lane.load(product, memory.columns[slot + turn * stride]);
+#pragma unroll
+  for (int turn = 0; turn < batch; turn++)
+#pragma unroll
+    for (int index = 0; index < Lane::width; index++)
+      add_product(sums.of[index], memory.values[slot + turn * stride], factors[turn].of[index]);
 }
 
-// A lane's share of a task. No load stands under a test of its own, which would triple the
-// instructions.
-template <typename Sum, int width, typename Memory, typename Vector>
-__device__ __forceinline__ LaneSums<Sum, width> sum_share(const Memory &memory,
-                                                          const Product<Vector> &product, Task task,
-                                                          LaneGroups groups, bool in_packets) {
-  const LaneVectors<Vector, width> x(product, task.first_vector + groups.side() * width,
-                                     in_packets);
-  const int stride = 1 << groups.log2_members;
-  int next = task.begin + groups.member();
-  LaneSums<Sum, width> sums{};
+// A lane's share of a segment. Whole batches need no test for each load.
+template <typename Sum, typename Memory, typename Vector, typename Lane>
+__device__ __forceinline__ auto sum_share(const Memory &memory, const Product<Vector> &product,
+                                          Segment segment, Lane lane) {
+  constexpr int batch = Lane::width > 2 ? 2 : 4; // what the registers hold
+  const int stride = 1 << lane.groups.log2_members;
+  int next = segment.begin + lane.groups.member();
+  LaneValues<Sum, Lane::width> sums{};
 #pragma unroll 1
-  for (; next + 3 * stride < task.end; next += 4 * stride)
-    x.template add<4>(sums, memory.columns + next, memory.values + next, stride);
-  if (next + stride < task.end) {
-    x.template add<2>(sums, memory.columns + next, memory.values + next, stride);
+  for (; next + (batch - 1) * stride < segment.end; next += batch * stride)
+    add_batch<batch>(sums, memory, product, lane, next);
+  if (batch > 2 && next + stride < segment.end) {
+    add_batch<2>(sums, memory, product, lane, next);
     next += 2 * stride;
   }
-  if (next < task.end)
-    x.template add<1>(sums, memory.columns + next, memory.values + next, stride);
+  if (next < segment.end)
+    add_batch<1>(sums, memory, product, lane, next);
   return sums;
 }
 
@@ -85,14 +81,11 @@ __device__ inline LaneGroups choose_groups(const Tile &tile, int segments, int t
   return {smaller(larger(by_length, by_count), whole_warp(log2_side).log2_members), log2_side};
 }
 
-template <typename Sum, typename Memory, typename Vector>
+template <typename Sum, typename Lane, typename Memory, typename Vector>
 __device__ __forceinline__ void sum_tasks(const Memory &memory, const Product<Vector> &product,
-                                          const csr_tiles &tiles, const Tile &tile,
-                                          Arrangement arrangement) {
-  constexpr int width = vectors_per_lane<Sum, Vector>;
+                                          const csr_tiles &tiles, const Tile &tile, int log2_side) {
   const int segments = count_segments(tiles, tile);
-  const int lanes_per_entry = divide_up(product.vectors, width);
-  int log2_side = arrangement.log2_side;
+  const int lanes_per_entry = divide_up(product.vectors, Lane::width);
   // With very few rows, it is the vectors that must give every warp something to do.
   while (log2_side > 0 && segments * lanes_per_entry * warp_lanes() < TILE_THREADS << log2_side)
     log2_side--;
@@ -104,22 +97,22 @@ __device__ __forceinline__ void sum_tasks(const Memory &memory, const Product<Ve
     const int pass = index < segments ? 0 : index / segments;
     const int segment = index - pass * segments;
     const Task task = {index < tasks ? memory.segments[segment] : Segment{},
-                       pass * width << log2_side};
+                       pass * Lane::width << log2_side};
     const auto sums = sum_segment(task, groups, [&](Task share, LaneGroups lanes) {
-      return sum_share<Sum, width>(memory, product, share, lanes, arrangement.in_packets);
+      return sum_share<Sum>(memory, product, share, Lane{share.first_vector, lanes});
     });
-    const int first = task.first_vector + groups.side() * width;
+    const Lane lane = {task.first_vector, groups};
 #pragma unroll
-    for (int vector = 0; vector < width; vector++)
-      if (groups.member() == 0 && first + vector < product.vectors)
-        deliver(product, tiles, tile, segment, first + vector, sums.of[vector]);
+    for (int turn = 0; turn < Lane::width; turn++)
+      if (groups.member() == 0 && lane.vector(turn) < product.vectors)
+        deliver(product, tiles, tile, segment, lane.vector(turn), sums.of[turn]);
   }
 }
 
-template <typename Sum, typename Pattern, typename Value, typename Vector>
+template <typename Sum, typename Lane, typename Pattern, typename Value, typename Vector>
 __global__ void __launch_bounds__(TILE_THREADS)
     multiply_tiles_by_group(int64_t first_task, Pattern pattern, const Value *values,
-                            csr_tiles tiles, Operands<Vector> operands, Arrangement arrangement) {
+                            csr_tiles tiles, Operands<Vector> operands, int log2_side) {
   await_earlier_work();
   const int64_t task = first_task + blockIdx.x;
   const Tile tile(tiles.tiles[task]);
@@ -134,24 +127,41 @@ __global__ void __launch_bounds__(TILE_THREADS)
       typename Memory::Entries(pattern, values, tile, task, &memory->segments, memory->columns),
       memory);
   __syncthreads();
-  sum_tasks<Sum>(*memory, product, tiles, tile, arrangement);
+  sum_tasks<Sum, Lane>(*memory, product, tiles, tile, log2_side);
+}
+
+// Up to eight lanes work side by side on interleaved vectors, but not so many that over a quarter
+// would be idle.
+int log2_side_by_side(const rocspx_dense &x, int lane_width) {
+  const int lanes = divide_up(static_cast<int>(x.cols), lane_width);
+  int log2_side = is_interleaved(&x) ? 3 : 0;
+  while (3 * (divide_up(lanes, 1 << log2_side) << log2_side) > 4 * lanes)
+    log2_side--;
+  return log2_side;
+}
+
+template <typename Sum, typename Vector, typename Pattern, typename Value>
+device_error launch_with_sums(void *stream, const tile_product_args &args, Pattern pattern,
+                              const Value *values) {
+  const rocspx_dense &x = args.operands.x;
+  const LaunchShape shape = {args.tiles.count, TILE_THREADS,
+                             sizeof(TileMemory<Pattern, Value, Vector>)};
+  return with_lane_kind<Sum, Vector>(x, [&](auto lane) {
+    using Lane = TypeOf<decltype(lane)>;
+    return launch_block_per_task(multiply_tiles_by_group<Sum, Lane, Pattern, Value, Vector>,
+                                 shape.started_early(), stream, pattern, values, args.tiles,
+                                 Operands<Vector>(args.operands),
+                                 log2_side_by_side(x, Lane::width));
+  });
 }
 
 } // namespace
 
 EXTERN_C device_error launch_multiply_tiles_by_group(void *stream, const tile_product_args *args) {
   return with_tiled_matrix(*args, [&](auto pattern, auto values, auto vector) {
-    using Pattern = decltype(pattern);
-    using Value = PointeeOf<decltype(values)>;
     using Vector = TypeOf<decltype(vector)>;
-    const LaunchShape shape = {args->tiles.count, TILE_THREADS,
-                               sizeof(TileMemory<Pattern, Value, Vector>)};
     return with_sum_type<Vector>(args->tiles, [&](auto sum) {
-      using Sum = TypeOf<decltype(sum)>;
-      return launch_block_per_task(
-          multiply_tiles_by_group<Sum, Pattern, Value, Vector>, shape.started_early(), stream,
-          pattern, values, args->tiles, Operands<Vector>(args->operands),
-          arrange<Vector>(args->operands.x, vectors_per_lane<Sum, Vector>));
+      return launch_with_sums<TypeOf<decltype(sum)>, Vector>(stream, *args, pattern, values);
     });
   });
 }

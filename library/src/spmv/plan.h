@@ -3,6 +3,7 @@
 #include <rocspx/spmv.h>
 
 #include "core/matrix.h"
+#include "core/types.h"
 #include "spmv/launch.h"
 
 /* What an algorithm prepares itself from. */
@@ -19,7 +20,7 @@ typedef struct spmv_algorithm {
   const char *name;
   bool reproducible;
   bool can_compensate;
-  bool takes_vector_groups; /* up to SPMV_VECTOR_GROUP in a call; otherwise one */
+  bool takes_vector_groups; /* up to plan_vector_group in a call; otherwise one */
   size_t state_bytes;
   /* Fills the plan's zeroed state, with device memory from the plan's arena, and sets *accepted; or
    * leaves it false, to give way to the next algorithm. Null accepts with no state. */
@@ -63,4 +64,8 @@ static inline rocspx_context *plan_context(const rocspx_plan *plan) {
 }
 static inline void *plan_stream(const rocspx_plan *plan) {
   return plan_context(plan)->stream;
+}
+static inline int64_t plan_vector_group(const rocspx_plan *plan) {
+  return min_int64(max_int64(plan->options.vectors, SPMV_SMALLEST_VECTOR_GROUP),
+                   SPMV_LARGEST_VECTOR_GROUP);
 }

@@ -87,13 +87,4 @@ private:
   int vectors_;
 };
 
-// How many lanes should work side by side on neighbouring vectors, as a power of two: up to eight
-// where those are neighbours in memory too, but not so many that over a quarter would be idle.
-inline int log2_side_by_side(const rocspx_dense &view) {
-  int log2_side = view.col_stride < view.row_stride ? 3 : 0;
-  while (3 * (divide_up<int64_t>(view.cols, 1 << log2_side) << log2_side) > 4 * view.cols)
-    log2_side--;
-  return log2_side;
-}
-
 } // namespace rocspx

@@ -21,7 +21,9 @@ EXTERN_C device_error launch_scale(void *stream, const spmv_operands *operands) 
   const rocspx_scalar &beta = operands->beta;
   if (beta.device_type == ROCSPX_NO_TYPE && beta.real == 1 && beta.imag == 0)
     return DEVICE_OK;
-  const int log2_side = log2_side_by_side(operands->y);
+  int log2_side = 0;
+  while (is_interleaved(&operands->y) && 1 << log2_side < operands->y.cols)
+    log2_side++;
   return with_value_type(operands->y.type, [&](auto vector) {
     using Vector = TypeOf<decltype(vector)>;
     return launch(scale<Vector>, threads_for(operands->y.rows << log2_side, 4), stream,

@@ -1,8 +1,8 @@
 // Transposed products in place, which add each entry's term to y with the hardware's atomics.
 //
 // Their cost is the count of memory sectors that each instruction updates. So neighbouring lanes
-// take neighbouring entries of a row, and where one atomic cannot add a whole complex number, two
-// neighbouring lanes add its two parts in the same instruction.
+// take an entry's interleaved vectors and then the row's next entry, and where one atomic cannot
+// add a whole complex number, two neighbouring lanes add its two parts in the same instruction.
 #include "device/atomic.hpp"
 #include "device/slots.hpp"
 #include "spmv/tile.hpp"
@@ -15,7 +15,7 @@ constexpr bool adds_pairs =
     std::is_same_v<Vector, Complex<float>> &&platform::has_float_pair_atomic;
 
 template <typename Vector>
-constexpr int log2_parts = is_complex<Vector> && !adds_pairs<Vector> ? 1 : 0;
+constexpr int parts_per_term = is_complex<Vector> && !adds_pairs<Vector> ? 2 : 1;
 
 template <typename Vector>
 __device__ inline void add_part(Vector *target, Vector term, int part) {
@@ -33,7 +33,7 @@ using Segments = TileSegments<TILE_CAPACITY(sizeof(Vector))>;
 template <typename Pattern, typename Value, typename Vector>
 __global__ void __launch_bounds__(TILE_THREADS)
     scatter_tiles(int64_t first_task, Pattern pattern, const Value *values, bool conjugate,
-                  csr_tiles tiles, Operands<Vector> operands, int log2_side) {
+                  csr_tiles tiles, Operands<Vector> operands, int side_by_side) {
   const Product<Vector> product = operands.load_scalars();
   if (is_zero(product.alpha))
     return;
@@ -42,17 +42,20 @@ __global__ void __launch_bounds__(TILE_THREADS)
   segments.fill(pattern, tile);
   __syncthreads();
 
-  const int log2_lanes = log2_side + log2_parts<Vector>;
-  const int part = thread_index() & ((1 << log2_parts<Vector>)-1);
-  const int first_vector = (thread_index() >> log2_parts<Vector>)&((1 << log2_side) - 1);
-  for (int slot = tile.begin + (thread_index() >> log2_lanes); slot < tile.end;
-       slot += TILE_THREADS >> log2_lanes) {
+  const int part = thread_index() % parts_per_term<Vector>;
+  const int term = thread_index() / parts_per_term<Vector>;
+  const int entry = term / side_by_side;
+  const int first_vector = term % side_by_side;
+  const int entries_at_once = TILE_THREADS / parts_per_term<Vector> / side_by_side;
+  if (entry >= entries_at_once)
+    return;
+  for (int slot = tile.begin + entry; slot < tile.end; slot += entries_at_once) {
     const auto column = load_once(pattern.columns + tile.origin + slot) - pattern.base;
     const Value value = conjugate_if(conjugate, load_once(values + tile.origin + slot));
     const int64_t row = tile.first_row + first_where(tile.rows, [&](int index) {
                           return segments[index].end > slot;
                         });
-    for (int vector = first_vector; vector < product.vectors; vector += 1 << log2_side)
+    for (int vector = first_vector; vector < product.vectors; vector += side_by_side)
       add_part(&product.y.from(vector)[column],
                product.alpha * (value * product.x.from(vector)[row]), part);
   }
@@ -79,6 +82,8 @@ __global__ void scatter_ell(EllSlots<Index> matrix, const Value *values, bool co
 } // namespace
 
 EXTERN_C device_error launch_scatter_tiles(void *stream, const tile_product_args *args) {
+  const rocspx_dense &y = args->operands.y;
+  const int side_by_side = is_interleaved(&y) ? static_cast<int>(y.cols) : 1;
   return with_product_types(
       args->matrix.value_type, args->operands.y.type, [&](auto value, auto vector) {
         using Value = TypeOf<decltype(value)>;
@@ -88,7 +93,7 @@ EXTERN_C device_error launch_scatter_tiles(void *stream, const tile_product_args
               scatter_tiles<decltype(pattern), Value, Vector>,
               {args->tiles.count, TILE_THREADS, sizeof(Segments<Vector>)}, stream, pattern,
               static_cast<const Value *>(args->matrix.values), args->conjugate, args->tiles,
-              Operands<Vector>(args->operands), log2_side_by_side(args->operands.y));
+              Operands<Vector>(args->operands), side_by_side);
         });
       });
 }

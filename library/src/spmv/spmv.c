@@ -63,7 +63,7 @@ rocspx_status rocspx_spmv(rocspx_plan *plan, rocspx_scalar alpha, rocspx_dense x
   if (y.rows == 0)
     return ROCSPX_OK;
   TRY(context_enter(plan->matrix->context));
-  const int64_t group = plan->algorithm->takes_vector_groups ? SPMV_VECTOR_GROUP : 1;
+  const int64_t group = plan->algorithm->takes_vector_groups ? plan_vector_group(plan) : 1;
   for (int64_t first = 0; first < y.cols; first += group) {
     const int64_t count = min_int64(group, y.cols - first);
     const spmv_operands operands = {alpha, columns_of(x, first, count), beta,

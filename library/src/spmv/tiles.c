@@ -53,7 +53,7 @@ rocspx_status cut_into_tiles(rocspx_plan *plan, const plan_source *source, csr_t
   find_tiles_args cut = {.matrix = *matrix, .row_steps = 1, .slack = cuts_rows ? 0 : longest_row};
   cut.steps = capacity - cut.slack;
   TRY(allocate_tiles(plan, divide_up_int64(matrix->nnz + matrix->rows, cut.steps),
-                     cuts_rows && !scatters ? SPMV_VECTOR_GROUP : 0, tiles));
+                     cuts_rows && !scatters ? plan_vector_group(plan) : 0, tiles));
   cut.tiles = *tiles;
   TRY_DEVICE(launch_find_tiles(plan_stream(plan), &cut));
 
