@@ -56,8 +56,8 @@ TEST_F(Adjoint, IsTheAdjointOfTheForwardProduct) {
 
 TEST_F(Adjoint, ManySamplesOnTheSameCellsGiveTheSameBits) {
   // The emulator is slow, and has no races to show.
-  const int64_t samples = context().is_emulated() ? 3000 : 100000;
-  const int runs = context().is_emulated() ? 5 : 200;
+  const int64_t samples = context().is_slow() ? 3000 : 100000;
+  const int runs = context().is_slow() ? 5 : 200;
   Pattern cells = {samples, std::vector<std::vector<int64_t>>(36)};
   for (std::vector<int64_t> &cell : cells.rows)
     for (int64_t sample = 0; sample < samples; sample++)

@@ -41,7 +41,7 @@ TEST_P(SolveNumbers, EndsWhenTheKrylovSpaceIsComplete) {
 }
 
 TEST_P(SolveNumbers, RepeatsBitForBitHoweverOftenItWaits) {
-  const int64_t rows = context().is_emulated() ? 5001 : 700001;
+  const int64_t rows = context().is_slow() ? 5001 : 700001;
   System system = system_of(random_matrix(rows, ROCSPX_F64));
   system.use_jacobi();
   system.options.tolerance = 1e-4;

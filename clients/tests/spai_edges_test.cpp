@@ -142,7 +142,7 @@ TEST_F(SpaiEdges, TakesBlocksWithMoreColumnsThanRows) {
 
 TEST_F(SpaiEdges, TakesAnArrowInBoundedMemory) {
   // Its first column's block is the whole matrix, which at full size takes the emulator a minute.
-  const int64_t size = context().is_emulated() ? 270 : 2000;
+  const int64_t size = context().is_slow() ? 270 : 2000;
   const HostMatrix matrix = arrow(size);
   const Inverse inverse = invert(context(), matrix, static_options());
   EXPECT_EQ(column_sets(inverse.matrix), column_sets(matrix));

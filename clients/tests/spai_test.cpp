@@ -134,7 +134,7 @@ TEST_F(Spai, BreaksTiesByIndex) {
 TEST_F(Spai, GivesTheSameBitsEachTime) {
   // On a GPU, enough columns that blocks finish in a different order on each run.
   const HostMatrix matrix =
-      HostMatrix::generated(context().is_emulated() ? "convdiff:4" : "convdiff:44");
+      HostMatrix::generated(context().is_slow() ? "convdiff:4" : "convdiff:44");
   const Inverse first = invert(context(), matrix, adaptive_options(0.2));
   const Inverse second = invert_unchecked(context(), matrix, adaptive_options(0.2));
   EXPECT_TRUE(first.matrix.entries() == second.matrix.entries());

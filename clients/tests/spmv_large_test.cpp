@@ -23,8 +23,8 @@ TEST_F(LargeProduct, MultipliesMoreThan2To31Entries) {
   const int64_t copies = (int64_t{1} << 31) / period->nnz + 500;
   const int64_t rows = copies * period->rows;
   const int64_t nnz = copies * period->nnz;
-  if (context().is_emulated() || context().info().memory_bytes < 20 * nnz)
-    GTEST_SKIP() << "this needs a GPU with 48 GiB";
+  if (context().is_slow() || context().info().memory_bytes < 20 * nnz)
+    GTEST_SKIP() << "this needs a GPU with 48 GiB, and is not for ROCSPX_TEST_SMALL";
 
   std::vector<int64_t> host_offsets(rows + 1);
   for (int64_t row = 0; row <= rows; row++)

@@ -55,7 +55,7 @@ TEST_P(SpmvStreams, EachProductSeesAllThatTheLastOneWrote) {
   const rocspx_dense x = product.x.device();
   const rocspx_dense y = product.y.device();
   product.enqueue(alpha, beta);
-  for (int round = 0; round < (context().is_emulated() ? 1 : 8); round++) {
+  for (int round = 0; round < (context().is_slow() ? 1 : 8); round++) {
     must(rocspx_spmv(product.plan.get(), alpha, y, beta, x));
     must(rocspx_spmv(product.plan.get(), alpha, x, beta, y));
   }

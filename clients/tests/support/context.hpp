@@ -1,6 +1,7 @@
 // A context on a stream of its own, whose allocator watches the library.
 #pragma once
 
+#include <cstdlib>
 #include <functional>
 #include <map>
 
@@ -19,6 +20,8 @@ public:
   void *stream() const { return stream_; }
   rocspx_context_info info() const;
   bool is_emulated() const { return std::string(info().platform) == "emulator"; }
+  // Whether the largest problems are too much, as they are under a race checker too.
+  bool is_slow() const { return is_emulated() || std::getenv("ROCSPX_TEST_SMALL") != nullptr; }
 
   // Gives up the handle before the objects that were made from it.
   void destroy_handle();
