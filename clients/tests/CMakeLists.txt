@@ -31,7 +31,9 @@ endfunction()
 
 rocspx_add_tests(products_sz "Spmv*_s:Spmv*_z")
 rocspx_add_tests(products_dc "Spmv*_d:Spmv*_c")
-rocspx_add_tests(others "-Spmv*")
+set(reservoir "Spai.MatchesGroteAndHuckles*:SolveWithSpai.*OilReservoir")
+rocspx_add_tests(others "-Spmv*:${reservoir}")
+rocspx_add_tests(reservoir ${reservoir})
 
 if(ROCSPX_PLATFORM STREQUAL "emulator")
   target_sources(rocspx-test PRIVATE emulator/emulator_test.cpp emulator/cooperative_test.cpp)

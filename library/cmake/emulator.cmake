@@ -13,5 +13,11 @@ target_link_libraries(rocspx_emulator PRIVATE rocspx_platform rocspx_warnings Bo
 target_compile_options(rocspx_platform INTERFACE -fno-strict-aliasing -fno-fast-math -Wno-unknown-pragmas
                        $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 
+# A run's time goes to switching lanes, so unrolled kernels gain little, and take many times as long
+# to compile.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+target_compile_options(rocspx_platform INTERFACE
+                       "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-mllvm -pragma-unroll-threshold=0>")
+
 set(ROCSPX_KERNEL_LANGUAGE CXX)
 set(ROCSPX_RUNTIME_LIBRARIES rocspx_emulator)
