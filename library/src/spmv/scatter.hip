@@ -42,6 +42,8 @@ __global__ void __launch_bounds__(TILE_THREADS)
   segments.fill(pattern, tile);
   __syncthreads();
 
+  static_assert(SPMV_LARGEST_VECTOR_GROUP * parts_per_term<Vector> <= TILE_THREADS,
+                "a block has lanes for all of an entry's terms");
   const int part = thread_index() % parts_per_term<Vector>;
   const int term = thread_index() / parts_per_term<Vector>;
   const int entry = term / side_by_side;
