@@ -44,7 +44,12 @@ TEST(Emulator, LanesExchangeValues) {
   EXPECT_EQ(fault_of([] {
               const int thread = static_cast<int>(threadIdx.x);
               const int lane = thread % warp_lanes();
-              EXPECT_EQ(shuffle(thread, lane ^ 1), thread ^ 1);
+              int32_t words[] = {thread, -thread};
+              shuffle(words, lane ^ 1);
+              EXPECT_EQ(words[0], thread ^ 1);
+              EXPECT_EQ(words[1], -(thread ^ 1));
+              shuffle(words, lane ^ 2);
+              EXPECT_EQ(words[0], thread ^ 3);
               EXPECT_EQ(ballot(lane == warp_lanes() - 1), uint64_t{1} << (warp_lanes() - 1));
             }),
             "");
@@ -74,6 +79,12 @@ TEST(Emulator, ARendezvousThatOnlySomeReachIsAnError) {
   EXPECT_EQ(fault_of([] {
               if (threadIdx.x != 5)
                 ballot(true);
+            }),
+            "only some lanes of a warp reached a shuffle, a ballot or a barrier");
+  EXPECT_EQ(fault_of([] {
+              int32_t one[1] = {};
+              int32_t two[2] = {};
+              threadIdx.x != 5 ? shuffle(one, 0) : shuffle(two, 0);
             }),
             "only some lanes of a warp reached a shuffle, a ballot or a barrier");
   EXPECT_EQ(fault_of([] { __syncthreads(); }), "");

@@ -41,14 +41,11 @@ __device__ inline int count_lanes_before(LaneMask lanes) {
 template <typename Value>
 __device__ inline Value shuffle(Value value, int source) {
   constexpr size_t word_bytes = sizeof(int32_t);
-  constexpr int word_count = sizeof(Value) / word_bytes;
   static_assert(sizeof(Value) % word_bytes == 0);
 
-  int32_t words[word_count];
+  int32_t words[sizeof(Value) / word_bytes];
   __builtin_memcpy(words, &value, sizeof value);
-#pragma unroll
-  for (int word = 0; word < word_count; word++)
-    words[word] = platform::shuffle(words[word], source);
+  platform::shuffle(words, source);
   __builtin_memcpy(&value, words, sizeof value);
   return value;
 }

@@ -54,9 +54,13 @@ __device__ inline int warp_lanes() {
   return warpSize;
 }
 
-__device__ inline int32_t shuffle(int32_t word, int source) {
-  return __shfl(word, source);
+template <int count>
+__device__ inline void shuffle(int32_t (&words)[count], int source) {
+#pragma unroll
+  for (int word = 0; word < count; word++)
+    words[word] = __shfl(words[word], source);
 }
+
 __device__ inline LaneMask ballot(bool predicate) {
   return __ballot(predicate);
 }

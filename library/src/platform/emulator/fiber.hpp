@@ -15,25 +15,22 @@ namespace emulator {
 
 class Fiber {
 public:
-  // The body must not return; it calls yield when it has nothing to do.
+  // Stands for the stack of the thread that switches away from it.
+  Fiber() = default;
+
+  // The body must not return; it switches away when it has nothing to do.
   explicit Fiber(void (*body)())
-      : body_(body), stack_(new char[stack_bytes]),
-        context_(boost::context::detail::make_fcontext(stack_.get() + stack_bytes, stack_bytes,
-                                                       enter)) {}
+      : body_(body), own_stack_(new char[own_stack_bytes]), stack_(own_stack_.get()),
+        stack_bytes_(own_stack_bytes),
+        context_(boost::context::detail::make_fcontext(own_stack_.get() + own_stack_bytes,
+                                                       own_stack_bytes, enter)) {}
 
-  // Runs the fiber until it yields.
-  void resume() {
-    void *fake_stack = nullptr;
-    start_switch(&fake_stack, stack_.get(), stack_bytes);
-    context_ = boost::context::detail::jump_fcontext(context_, this).fctx;
-    finish_switch(fake_stack, nullptr, nullptr);
-  }
-
-  void yield() {
-    void *fake_stack = nullptr;
-    start_switch(&fake_stack, resumer_stack_, resumer_stack_bytes_);
-    resumer_ = boost::context::detail::jump_fcontext(resumer_, nullptr).fctx;
-    finish_switch(fake_stack, &resumer_stack_, &resumer_stack_bytes_);
+  // Leaves this fiber, which is the one that runs, until another switches back to it.
+  void switch_to(Fiber &next) {
+    if (__sanitizer_start_switch_fiber != nullptr)
+      __sanitizer_start_switch_fiber(&fake_stack_, next.stack_, next.stack_bytes_);
+    next.previous_ = this;
+    arrive(boost::context::detail::jump_fcontext(next.context_, &next).fctx);
   }
 
   Fiber(const Fiber &) = delete;
@@ -43,31 +40,27 @@ public:
 private:
   // Ample for a kernel's locals under ASan; the odd size keeps the stacks' tops from competing for
   // one cache set.
-  static constexpr size_t stack_bytes = 128 * 1024 + 320;
+  static constexpr size_t own_stack_bytes = 128 * 1024 + 320;
 
   static void enter(boost::context::detail::transfer_t transfer) {
     auto *fiber = static_cast<Fiber *>(transfer.data);
-    fiber->resumer_ = transfer.fctx;
-    finish_switch(nullptr, &fiber->resumer_stack_, &fiber->resumer_stack_bytes_);
+    fiber->arrive(transfer.fctx);
     fiber->body_();
   }
 
-  static void start_switch(void **fake_stack, const void *stack, size_t bytes) {
-    if (__sanitizer_start_switch_fiber != nullptr)
-      __sanitizer_start_switch_fiber(fake_stack, stack, bytes);
-  }
-
-  static void finish_switch(void *fake_stack, const void **old_stack, size_t *old_bytes) {
+  void arrive(boost::context::detail::fcontext_t left) {
+    previous_->context_ = left;
     if (__sanitizer_finish_switch_fiber != nullptr)
-      __sanitizer_finish_switch_fiber(fake_stack, old_stack, old_bytes);
+      __sanitizer_finish_switch_fiber(fake_stack_, &previous_->stack_, &previous_->stack_bytes_);
   }
 
-  void (*body_)();
-  std::unique_ptr<char[]> stack_;
-  boost::context::detail::fcontext_t context_;
-  boost::context::detail::fcontext_t resumer_ = nullptr;
-  const void *resumer_stack_ = nullptr;
-  size_t resumer_stack_bytes_ = 0;
+  void (*body_)() = nullptr;
+  std::unique_ptr<char[]> own_stack_;
+  const void *stack_ = nullptr;
+  size_t stack_bytes_ = 0;
+  void *fake_stack_ = nullptr; // ASan's
+  boost::context::detail::fcontext_t context_ = nullptr;
+  Fiber *previous_ = nullptr;
 };
 
 } // namespace emulator

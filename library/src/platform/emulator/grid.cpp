@@ -2,7 +2,6 @@
 // each warp runs as far ahead as it can, to the next barrier, which is the order that best exposes
 // a missing one.
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <numeric>
 #include <random>
@@ -16,41 +15,69 @@ emulator::Coordinate threadIdx, blockIdx, blockDim, gridDim;
 namespace emulator {
 namespace {
 
-// What a thread has stopped for.
-enum class Stop { finished, grid_barrier, barrier, shuffle, ballot };
+// The places where some threads have stopped, a bit for each. Shuffles have one for each size.
+using Stops = uint32_t;
+enum : Stops { at_end = 1, at_grid_barrier = 2, at_barrier = 4, at_ballot = 8 };
 
-struct Thread {
-  Stop stop = Stop::finished;
-  int32_t word = 0; // what it brings to a shuffle or a ballot
-  std::unique_ptr<Fiber> fiber;
-};
+Stops at_shuffle(int word_count) {
+  return at_ballot << word_count;
+}
+
+bool kept_together(Stops stops) {
+  return (stops & (stops - 1)) == 0;
+}
 
 struct alignas(16) SharedChunk {
   char bytes[16];
 };
 
 struct Block {
-  std::array<Thread, max_threads> threads;
+  std::unique_ptr<Fiber> threads[max_threads];
   std::vector<SharedChunk> shared;
+  Stops stops = 0;
+};
+
+// What a warp's lanes bring to one stop.
+struct Exchange {
+  Stops stops;
+  uint64_t ballot;
+  int32_t words[max_lanes][max_shuffled_words];
+};
+
+// In a round each lane of a warp runs to its next stop, and there hands over to the next lane. So
+// some lanes write this round's exchange while others have yet to read the last one's.
+struct Round {
+  unsigned first_thread;
+  const unsigned *next_lane;
+  const unsigned *past_lanes;
+  Exchange *written;
+  Exchange *read;
 };
 
 const Launch *running = nullptr;
 std::vector<Block> resident;
 Block *current = nullptr;
-std::array<int32_t, 64> exchanged_words;
-uint64_t exchanged_ballot = 0;
+Fiber scheduler;
+Exchange exchanges[2];
+Round round = {0, nullptr, nullptr, &exchanges[0], &exchanges[1]};
 
-void stop_for(Stop reason, int32_t word = 0) {
-  Thread &thread = current->threads[threadIdx.x];
-  thread.stop = reason;
-  thread.word = word;
-  thread.fiber->yield();
+Fiber &take_next_lane() {
+  if (round.next_lane == round.past_lanes)
+    return scheduler;
+  threadIdx.x = round.first_thread + *round.next_lane++;
+  return *current->threads[threadIdx.x];
+}
+
+inline void stop(Stops place) {
+  round.written->stops |= place;
+  Fiber &own = *current->threads[threadIdx.x];
+  own.switch_to(take_next_lane());
 }
 
 void serve_kernels() {
   for (;;) {
     running->kernel();
-    stop_for(Stop::finished);
+    stop(at_end);
   }
 }
 
@@ -63,29 +90,17 @@ std::vector<unsigned> running_order(unsigned count) {
   return order;
 }
 
-bool stopped_alike(const Thread *first, unsigned count) {
-  return std::all_of(first, first + count,
-                     [&](const Thread &thread) { return thread.stop == first->stop; });
-}
-
-// Runs a warp to a barrier or to its end. Returns whether its lanes kept together.
-bool run_warp(unsigned first_thread, const std::vector<unsigned> &lane_order) {
-  const Thread *warp = &current->threads[first_thread];
-  const auto lanes = static_cast<unsigned>(lane_order.size());
+// Runs a warp to a barrier, to its end, or until its lanes part.
+Stops run_warp(unsigned first_thread, const std::vector<unsigned> &lane_order) {
   for (;;) {
-    for (const unsigned lane : lane_order) {
-      threadIdx.x = first_thread + lane;
-      warp[lane].fiber->resume();
-    }
-    if (!stopped_alike(warp, lanes))
-      return false;
-    if (warp->stop != Stop::shuffle && warp->stop != Stop::ballot)
-      return true;
-    exchanged_ballot = 0;
-    for (unsigned lane = 0; lane < lanes; lane++) {
-      exchanged_words[lane] = warp[lane].word;
-      exchanged_ballot |= static_cast<uint64_t>(warp[lane].word != 0) << lane;
-    }
+    round = {first_thread, lane_order.data(), lane_order.data() + lane_order.size(), round.read,
+             round.written};
+    round.written->stops = 0;
+    round.written->ballot = 0;
+    scheduler.switch_to(take_next_lane());
+    const Stops stops = round.written->stops;
+    if (!kept_together(stops) || stops < at_ballot)
+      return stops;
   }
 }
 
@@ -93,22 +108,26 @@ bool run_warp(unsigned first_thread, const std::vector<unsigned> &lane_order) {
 const char *run_block(Block &block, unsigned number) {
   current = &block;
   blockIdx.x = number;
-  const auto lanes = static_cast<unsigned>(warp_lanes());
+  const auto lanes = static_cast<unsigned>(warp_lanes);
   const std::vector<unsigned> lane_order = running_order(lanes);
   do {
-    for (const unsigned warp : running_order(blockDim.x / lanes))
-      if (!run_warp(warp * lanes, lane_order))
+    block.stops = 0;
+    for (const unsigned warp : running_order(blockDim.x / lanes)) {
+      const Stops stops = run_warp(warp * lanes, lane_order);
+      if (!kept_together(stops))
         return "only some lanes of a warp reached a shuffle, a ballot or a barrier";
-    if (!stopped_alike(block.threads.data(), blockDim.x))
+      block.stops |= stops;
+    }
+    if (!kept_together(block.stops))
       return "only some warps of a block reached a barrier";
-  } while (block.threads[0].stop == Stop::barrier);
+  } while (block.stops == at_barrier);
   return nullptr;
 }
 
 void admit(Block &block) {
   for (unsigned thread = 0; thread < running->threads; thread++)
-    if (!block.threads[thread].fiber)
-      block.threads[thread].fiber = std::make_unique<Fiber>(serve_kernels);
+    if (!block.threads[thread])
+      block.threads[thread] = std::make_unique<Fiber>(serve_kernels);
   // A fresh allocation of the exact size, so that ASan guards its ends.
   block.shared = std::vector<SharedChunk>((running->shared_bytes + sizeof(SharedChunk) - 1) /
                                           sizeof(SharedChunk));
@@ -121,7 +140,7 @@ const char *run_in_turn() {
     admit(resident[0]);
     if (const char *fault = run_block(resident[0], block))
       return fault;
-    if (resident[0].threads[0].stop != Stop::finished)
+    if (resident[0].stops != at_end)
       return "a grid barrier needs a cooperative launch";
   }
   return nullptr;
@@ -133,23 +152,29 @@ const char *run_together() {
     return "a cooperative launch has more blocks than can be resident";
   for (unsigned block = 0; block < gridDim.x; block++)
     admit(resident[block]);
-  do {
-    for (const unsigned block : running_order(gridDim.x))
+  Stops stops = 0;
+  while (stops != at_end) {
+    stops = 0;
+    for (const unsigned block : running_order(gridDim.x)) {
       if (const char *fault = run_block(resident[block], block))
         return fault;
-    for (unsigned block = 0; block < gridDim.x; block++)
-      if (resident[block].threads[0].stop != resident[0].threads[0].stop)
-        return "only some blocks reached a grid barrier";
-  } while (resident[0].threads[0].stop != Stop::finished);
+      stops |= resident[block].stops;
+    }
+    if (!kept_together(stops))
+      return "only some blocks reached a grid barrier";
+  }
   return nullptr;
 }
 
 } // namespace
 
+int warp_lanes = 0;
+
 const char *run_grid(const Launch &launch) {
   running = &launch;
   gridDim.x = launch.blocks;
   blockDim.x = launch.threads;
+  warp_lanes = settings().lanes;
   resident.resize(std::max<size_t>(resident.size(), launch.cooperative ? launch.blocks : 1));
   const char *fault = launch.cooperative ? run_together() : run_in_turn();
   if (fault != nullptr)
@@ -160,24 +185,27 @@ const char *run_grid(const Launch &launch) {
 void *shared_memory() {
   return current->shared.data();
 }
-int warp_lanes() {
-  return settings().lanes;
-}
 void barrier() {
-  stop_for(Stop::barrier);
+  stop(at_barrier);
 }
 void grid_barrier() {
-  stop_for(Stop::grid_barrier);
+  stop(at_grid_barrier);
 }
 
-int32_t shuffle(int32_t word, int source) {
-  stop_for(Stop::shuffle, word);
-  return exchanged_words[static_cast<unsigned>(source & (warp_lanes() - 1))];
+void shuffle(int32_t *words, int count, int source) {
+  int32_t *offered = round.written->words[threadIdx.x - round.first_thread];
+  for (int word = 0; word < count; word++)
+    offered[word] = words[word];
+  stop(at_shuffle(count));
+  const int32_t *taken = round.read->words[source & (warp_lanes - 1)];
+  for (int word = 0; word < count; word++)
+    words[word] = taken[word];
 }
 
 uint64_t ballot(bool predicate) {
-  stop_for(Stop::ballot, predicate ? 1 : 0);
-  return exchanged_ballot;
+  round.written->ballot |= uint64_t{predicate} << (threadIdx.x - round.first_thread);
+  stop(at_ballot);
+  return round.read->ballot;
 }
 
 } // namespace emulator

@@ -22,7 +22,7 @@ hipError_t run_primitive(void *scratch, size_t &scratch_bytes, int64_t count, hi
       function();
     }
   };
-  return emulator::enqueue({kernel, 1, static_cast<unsigned>(warp_lanes()), 0}, stream);
+  return emulator::enqueue({kernel, 1, emulator::max_lanes, 0}, stream);
 }
 
 } // namespace rocspx::platform

@@ -56,11 +56,15 @@ inline void *shared_memory() {
 using LaneMask = uint64_t;
 
 inline int warp_lanes() {
-  return emulator::warp_lanes();
+  return emulator::warp_lanes;
 }
-inline int32_t shuffle(int32_t word, int source) {
-  return emulator::shuffle(word, source);
+
+template <int count>
+void shuffle(int32_t (&words)[count], int source) {
+  static_assert(count <= emulator::max_shuffled_words);
+  emulator::shuffle(words, count, source);
 }
+
 inline LaneMask ballot(bool predicate) {
   return emulator::ballot(predicate);
 }

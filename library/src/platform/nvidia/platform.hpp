@@ -87,8 +87,11 @@ __device__ inline int warp_lanes() {
   return 32;
 }
 
-__device__ inline int32_t shuffle(int32_t word, int source) {
-  return __shfl_sync(all_lanes, word, source);
+template <int count>
+__device__ inline void shuffle(int32_t (&words)[count], int source) {
+#pragma unroll
+  for (int word = 0; word < count; word++)
+    words[word] = __shfl_sync(all_lanes, words[word], source);
 }
 
 __device__ inline LaneMask ballot(bool predicate) {

@@ -70,15 +70,17 @@ struct Coordinate {
 // So few that small tests already make kernels loop over their grid.
 constexpr unsigned max_blocks = 24;
 constexpr unsigned max_threads = 1024;
+constexpr unsigned max_lanes = 64;
+constexpr int max_shuffled_words = 16;
 
 hipError_t enqueue(const Launch &launch, Stream *stream);
 
 // For the running kernel.
+extern int warp_lanes;
 void *shared_memory();
-int warp_lanes();
 void barrier();
 void grid_barrier();
-int32_t shuffle(int32_t word, int source);
+void shuffle(int32_t *words, int count, int source);
 uint64_t ballot(bool predicate);
 
 } // namespace emulator
