@@ -3,22 +3,6 @@
 #include "common/parallel.h"
 #include "common/random.h"
 
-static void set_part(void *array, rocspx_type type, int64_t part, long double number) {
-  if (is_single_type(type))
-    ((float *)array)[part] = (float)number;
-  else
-    ((double *)array)[part] = (double)number;
-}
-
-void set_value(void *array, rocspx_type type, int64_t position, wide_value value) {
-  if (is_complex_type(type)) {
-    set_part(array, type, 2 * position, value.real);
-    set_part(array, type, 2 * position + 1, value.imag);
-  } else {
-    set_part(array, type, position, value.real);
-  }
-}
-
 void fill_random(void *array, rocspx_type type, int64_t count, uint64_t seed) {
   const int64_t parts = is_complex_type(type) ? 2 * count : count;
   PARALLEL_FOR(parts)

@@ -46,8 +46,22 @@ static inline wide_value get_element(const rocspx_dense *view, int64_t row, int6
   return get_value(view->data, view->type, row * view->row_stride + column * view->col_stride);
 }
 
+static inline void set_part(void *array, rocspx_type type, int64_t part, long double number) {
+  if (is_single_type(type))
+    ((float *)array)[part] = (float)number;
+  else
+    ((double *)array)[part] = (double)number;
+}
+
 /* A real type drops the imaginary part. */
-void set_value(void *array, rocspx_type type, int64_t position, wide_value value);
+static inline void set_value(void *array, rocspx_type type, int64_t position, wide_value value) {
+  if (is_complex_type(type)) {
+    set_part(array, type, 2 * position, value.real);
+    set_part(array, type, 2 * position + 1, value.imag);
+  } else {
+    set_part(array, type, position, value.real);
+  }
+}
 
 /* Each part uniform in [-1, 1]. */
 void fill_random(void *array, rocspx_type type, int64_t count, uint64_t seed);

@@ -1,8 +1,9 @@
 /* libFuzzer target: any bytes either fail with a message or give a matrix that reads back alike. */
+#define _GNU_SOURCE
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/mman.h>
 
 #include <rocspx/rocspx.h>
 
@@ -13,11 +14,11 @@ static void require(int condition) {
     abort();
 }
 
-/* A path to an unnamed file that lasts as long as the process. */
+/* A path to a file in memory, since a disk would take most of the fuzzer's time. */
 static const char *scratch_path(void) {
   static char path[32];
   if (path[0] == '\0')
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(tmpfile()));
+    snprintf(path, sizeof path, "/proc/self/fd/%d", memfd_create("input", 0));
   return path;
 }
 

@@ -1,24 +1,36 @@
 #include "support/formats.hpp"
 
-#include <cmath>
-#include <cstring>
-#include <set>
+#include <algorithm>
+#include <functional>
 
 namespace {
 
 constexpr int64_t stride_padding = 3;
-constexpr wide_value never_used = {NAN, NAN};
+constexpr char never_used = -1; // in every byte: NaN as a value, and -1 as an index
 
 std::vector<char> bytes_of(const void *array, rocspx_type type, int64_t count) {
   const char *first = static_cast<const char *>(array);
   return {first, first + count * rocspx_type_size(type)};
 }
 
+// In descending order.
 std::vector<int64_t> diagonals_of(const HostMatrix &csr) {
-  std::set<int64_t> diagonals;
-  for (const Entry &entry : csr.entries())
-    diagonals.insert(entry.column - entry.row);
-  return {diagonals.rbegin(), diagonals.rend()};
+  std::vector<int64_t> diagonals;
+  std::vector<bool> is_listed(csr->rows + csr->cols);
+  for (const Entry &entry : csr.entries()) {
+    const int64_t diagonal = entry.column - entry.row;
+    if (!is_listed[csr->rows + diagonal])
+      diagonals.push_back(diagonal);
+    is_listed[csr->rows + diagonal] = true;
+  }
+  std::sort(diagonals.begin(), diagonals.end(), std::greater<>());
+  return diagonals;
+}
+
+// The first of the descending diagonals that is no greater than this one.
+int64_t slot_of(const std::vector<int64_t> &diagonals, int64_t diagonal) {
+  return std::lower_bound(diagonals.begin(), diagonals.end(), diagonal, std::greater<>()) -
+         diagonals.begin();
 }
 
 void double_array(void *array, rocspx_type type, int64_t count) {
@@ -65,8 +77,8 @@ void StoredMatrix::lay_out_ell() {
   const rocspx_matrix_desc *csr = &meaning_.desc();
   desc_.width = host_matrix_longest_row(csr);
   desc_.stride = csr->rows + stride_padding;
-  indices_.assign(desc_.width * desc_.stride * rocspx_type_size(csr->index_type), -1);
-  values_.assign(desc_.width * desc_.stride * rocspx_type_size(csr->value_type), -1);
+  indices_.assign(desc_.width * desc_.stride * rocspx_type_size(csr->index_type), never_used);
+  values_.assign(desc_.width * desc_.stride * rocspx_type_size(csr->value_type), never_used);
   for (int64_t row = 0; row < csr->rows; row++) {
     // Odd rows have their padding first.
     const int64_t length = row_end(csr, row) - row_begin(csr, row);
@@ -81,31 +93,32 @@ void StoredMatrix::lay_out_ell() {
 
 void StoredMatrix::lay_out_dia() {
   const bool by_column = desc_.format == ROCSPX_DIA_BY_COLUMN;
-  std::map<std::pair<int64_t, int64_t>, std::complex<double>> sums;
-  for (const Entry &entry : meaning_.entries())
-    sums[{entry.row, entry.column}] += entry.value;
   std::vector<int64_t> diagonals = diagonals_of(meaning_);
   diagonals.push_back(INT32_MIN);
   desc_.width = static_cast<int64_t>(diagonals.size());
   desc_.stride = (by_column ? desc_.cols : desc_.rows) + stride_padding;
   indices_.resize(desc_.width * rocspx_type_size(desc_.index_type));
-  values_.resize(desc_.width * desc_.stride * rocspx_type_size(desc_.value_type));
+  for (int64_t slot = 0; slot < desc_.width; slot++)
+    set_index(indices_.data(), desc_.index_type, slot, diagonals[slot]);
+  const auto position_of = [&](int64_t slot, int64_t row) {
+    return slot * desc_.stride + row + (by_column ? diagonals[slot] : 0);
+  };
 
+  std::vector<std::complex<double>> sums(desc_.width * desc_.stride);
+  for (const Entry &entry : meaning_.entries())
+    sums[position_of(slot_of(diagonals, entry.column - entry.row), entry.row)] += entry.value;
+
+  values_.assign(sums.size() * rocspx_type_size(desc_.value_type), never_used);
   std::vector<Entry> entries;
-  for (int64_t position = 0; position < desc_.width * desc_.stride; position++) {
-    const int64_t diagonal = diagonals[position / desc_.stride];
-    const int64_t row = position % desc_.stride - (by_column ? diagonal : 0);
-    const int64_t column = row + diagonal;
-    wide_value value = never_used;
-    if (row >= 0 && row < desc_.rows && column >= 0 && column < desc_.cols) {
-      const auto found = sums.find({row, column});
-      entries.push_back({row, column, found != sums.end() ? found->second : 0});
-      value = {entries.back().value.real(), entries.back().value.imag()};
+  entries.reserve(sums.size());
+  for (int64_t row = 0; row < desc_.rows; row++)
+    for (int64_t slot = slot_of(diagonals, desc_.cols - 1 - row); row + diagonals[slot] >= 0;
+         slot++) {
+      const std::complex<double> sum = sums[position_of(slot, row)];
+      entries.push_back({row, row + diagonals[slot], sum});
+      set_value(values_.data(), desc_.value_type, position_of(slot, row), {sum.real(), sum.imag()});
     }
-    set_index(indices_.data(), desc_.index_type, position / desc_.stride, diagonal);
-    set_value(values_.data(), desc_.value_type, position, value);
-  }
-  meaning_ = HostMatrix(desc_.rows, desc_.cols, entries, types_of(&desc_));
+  meaning_ = HostMatrix(desc_.rows, desc_.cols, std::move(entries), types_of(&desc_));
 }
 
 Matrix StoredMatrix::wrap(TestContext &context) const {

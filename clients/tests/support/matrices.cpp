@@ -30,8 +30,9 @@ HostMatrix::HostMatrix(const rocspx_matrix_desc &owned)
 
 HostMatrix::HostMatrix(int64_t rows, int64_t cols, std::vector<Entry> entries, matrix_types types)
     : HostMatrix(host_matrix_allocate(rows, cols, static_cast<int64_t>(entries.size()), types)) {
-  std::stable_sort(entries.begin(), entries.end(),
-                   [](const Entry &a, const Entry &b) { return a.row < b.row; });
+  const auto by_row = [](const Entry &a, const Entry &b) { return a.row < b.row; };
+  if (!std::is_sorted(entries.begin(), entries.end(), by_row))
+    std::stable_sort(entries.begin(), entries.end(), by_row);
   int64_t position = 0;
   for (int64_t row = 0; row <= rows; row++) {
     set_index(const_cast<void *>(desc_->offsets), types.offset, row, position + types.base);
@@ -70,6 +71,7 @@ HostMatrix HostMatrix::download(TestContext &context, const rocspx_matrix *csr) 
 
 std::vector<Entry> HostMatrix::entries() const {
   std::vector<Entry> all;
+  all.reserve(desc_->nnz);
   for (int64_t row = 0; row < desc_->rows; row++)
     for (int64_t entry = row_begin(&desc(), row); entry < row_end(&desc(), row); entry++) {
       const wide_value value = entry_value(&desc(), entry);

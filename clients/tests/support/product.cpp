@@ -146,12 +146,14 @@ testing::AssertionResult Product::matches(rocspx_scalar alpha, rocspx_scalar bet
   return testing::AssertionSuccess();
 }
 
-std::vector<Shape> ProductTest::shapes() {
-  std::vector<Shape> storable;
-  for (const Shape &shape : edge_shapes())
-    if (method().can_store(HostMatrix(shape.pattern, plain_types())))
-      storable.push_back(shape);
-  return storable;
+const std::vector<Shape> &ProductTest::shapes() {
+  static std::map<std::string, std::vector<Shape>> storable;
+  const auto [known, is_new] = storable.try_emplace(method().name);
+  if (is_new)
+    for (const Shape &shape : edge_shapes())
+      if (method().can_store(HostMatrix(shape.pattern, plain_types())))
+        known->second.push_back(shape);
+  return known->second;
 }
 
 testing::AssertionResult Product::is_right(rocspx_scalar alpha, rocspx_scalar beta, Scalars place) {

@@ -138,7 +138,7 @@ protected:
   static rocspx_type vector_type() { return method().vector_type(type()); }
 
   // The edge shapes that the method's format can store.
-  static std::vector<Shape> shapes();
+  static const std::vector<Shape> &shapes();
 
   // Real for real vectors.
   static rocspx_scalar scalar(double real, double imag) {
