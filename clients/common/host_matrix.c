@@ -55,6 +55,8 @@ rocspx_matrix_desc host_matrix_tile(const rocspx_matrix_desc *source, int64_t co
   const rocspx_matrix_desc tiled = host_matrix_allocate(
       copies * source->rows, copies * source->cols, copies * source->nnz, types);
   tile_pattern(source, &tiled);
+  if (tiled.values == NULL)
+    return tiled;
   if (copies > 1 || source->values == NULL) {
     fill_random((void *)tiled.values, types.value, tiled.nnz, VALUE_SEED);
     return tiled;
