@@ -24,12 +24,16 @@ python3 scripts/check_abi.py
 # Kernels are checked as the emulator builds them, since there they are plain C++. Files that only
 # a vendor's compiler can read are left to its warnings.
 configure emulator -B build/lint -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
-  -DROCSPX_FUZZ=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
+  -DROCSPX_FUZZ=ON
 (($# > 0)) || mapfile -t all < <(sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/lint/compile_commands.json | sort -u)
 
 # The path analyser knows nothing of a launch's shape, and is slow on templates. So kernels are
 # left to the sanitizers, under which they run.
 for file in "$@" "${all[@]}"; do
-  if [[ $file == *.hip ]]; then echo "'--checks=-clang-analyzer-*' '$file'"; else echo "'$file'"; fi
+  case $file in
+  *.hip) echo "'--checks=-clang-analyzer-*' '$file'" ;;
+  */Unity/*) echo "--config-file=clients/tests/.clang-tidy '$file'" ;; # batches of tests
+  *) echo "'$file'" ;;
+  esac
 done | xargs -P "$(nproc)" -L 1 clang-tidy -p build/lint --quiet 2>&1 | sed '/warnings\? generated/d'
 say "lint passed"

@@ -1,19 +1,26 @@
 find_package(GTest REQUIRED CONFIG)
 find_package(ZLIB REQUIRED)
 
+# Google Test's headers take longer to compile and to lint than most test files do, so a target's
+# files are compiled in batches. Their private names must therefore differ.
+function(rocspx_compile_in_batches target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 15)
+endfunction()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(rocspx_test_support STATIC ${support_sources})
+rocspx_compile_in_batches(rocspx_test_support)
 target_include_directories(rocspx_test_support PUBLIC .)
 target_link_libraries(rocspx_test_support PUBLIC rocspx_clients_common rocspx_warnings GTest::gtest
                       ZLIB::ZLIB)
-set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
-                            ROCSPX_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
+target_compile_definitions(rocspx_test_support PRIVATE
+                           ROCSPX_DEFAULT_TEST_DATA="${PROJECT_SOURCE_DIR}/../shared")
 # The tests are host code whose build takes longer than their run.
 target_compile_options(rocspx_test_support PUBLIC -O1 ${ROCSPX_HOST_CXX_OPTIONS})
-target_precompile_headers(rocspx_test_support PUBLIC <gtest/gtest.h> <complex>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rocspx-test ${sources})
+rocspx_compile_in_batches(rocspx-test)
 target_link_libraries(rocspx-test PRIVATE rocspx_test_support GTest::gtest_main)
 
 # One ctest test for each group of suites, on each device that the build can play.

@@ -6,14 +6,12 @@
 namespace {
 
 using Adjoint = DeviceTest;
-using Number = std::complex<long double>;
-
-Number number_of(wide_value value) {
+WideComplex number_of(wide_value value) {
   return {value.real, value.imag};
 }
 
-Number inner_product(const std::vector<char> &a, const std::vector<char> &b) {
-  Number sum = 0;
+WideComplex inner_product(const std::vector<char> &a, const std::vector<char> &b) {
+  WideComplex sum = 0;
   for (int64_t row = 0; row < static_cast<int64_t>(a.size()) / 16; row++)
     sum += std::conj(number_of(get_value(a.data(), ROCSPX_C64, row))) *
            number_of(get_value(b.data(), ROCSPX_C64, row));
@@ -47,8 +45,8 @@ TEST_F(Adjoint, IsTheAdjointOfTheForwardProduct) {
     Product adjoint(context(), {"adjoint", ROCSPX_CSR, ROCSPX_ADJOINT, kind},
                     gridding.transposed(true));
     adjoint.enqueue(rocspx_real(1), rocspx_real(0));
-    const Number left = inner_product(forward.y.download(), adjoint.x.bytes());
-    const Number right = inner_product(forward.x.bytes(), adjoint.y.download());
+    const WideComplex left = inner_product(forward.y.download(), adjoint.x.bytes());
+    const WideComplex right = inner_product(forward.x.bytes(), adjoint.y.download());
     EXPECT_GT(std::abs(left), 1);
     EXPECT_LT(std::abs(left - right), 1e-15L * static_cast<long double>(gridding->nnz));
   }
@@ -88,7 +86,7 @@ TEST_F(Adjoint, AnInPlacePlanSaysWhichPlanCanGiveMore) {
 // A million terms over six orders of magnitude, whose second half nearly cancels the first.
 HostMatrix cancelling_row(rocspx_type type) {
   constexpr int64_t half = 500000;
-  std::vector<Entry> entries;
+  Entries entries;
   random_stream random = random_at(5, 0);
   for (int64_t term = 0; term < half; term++)
     entries.push_back(
@@ -106,9 +104,9 @@ TEST_F(Adjoint, ACompensatedFloatRowIsWithinAFewUlps) {
       product.enqueue(rocspx_real(1), rocspx_real(0));
       expected_product exact = reference_product(&row.desc(), rocspx_real(1), product.x.host(),
                                                  rocspx_real(0), product.y.host());
-      const Number expected = number_of(exact.entries[0].value);
+      const WideComplex expected = number_of(exact.entries[0].value);
       expected_product_release(&exact);
-      const Number actual = number_of(get_value(product.y.download().data(), type, 0));
+      const WideComplex actual = number_of(get_value(product.y.download().data(), type, 0));
       return std::abs(actual - expected) / std::abs(expected) / 0x1p-23L;
     };
     EXPECT_GT(ulps_off({"plain"}), 8) << "the row is too easy to tell the two apart";

@@ -6,7 +6,6 @@
 
 namespace {
 
-using Entries = std::vector<Entry>;
 using Integers = std::vector<int32_t>;
 using Doubles = std::vector<double>;
 

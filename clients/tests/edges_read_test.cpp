@@ -3,8 +3,6 @@
 
 namespace {
 
-using Entries = std::vector<Entry>;
-
 class EdgesRead : public testing::Test {
 protected:
   rocspx_status try_read(const std::string &contents) {

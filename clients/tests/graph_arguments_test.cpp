@@ -33,54 +33,54 @@ protected:
   std::unique_ptr<DeviceSparse> w;
 };
 
-struct Call {
+struct GraphCall {
   rocspx_graph *graph;
   rocspx_sparse u;
   rocspx_vxm_options options;
   rocspx_sparse w;
 };
 
-struct Spoiler {
+struct GraphSpoiler {
   const char *message;
-  void (*spoil)(Call &);
+  void (*spoil)(GraphCall &);
 };
 
 // clang-format off
-const Spoiler spoilers[] = {
-    {"graph is null", [](Call &call) { call.graph = nullptr; }},
-    {"struct_size is 0", [](Call &call) { call.options.struct_size = 0; }},
-    {"add is 8", [](Call &call) { call.options.add = ROCSPX_MINUS; }},
-    {"multiply is 7", [](Call &call) { call.options.multiply = ROCSPX_ANY; }},
-    {"multiply is 13", [](Call &call) { call.options.multiply = rocspx_binary_op{13}; }},
-    {"select is 9", [](Call &call) { call.options.select = rocspx_select{9}; }},
-    {"no options->mask", [](Call &call) { call.options.select = ROCSPX_IF_ZERO; }},
-    {"direction is 3", [](Call &call) { call.options.direction = rocspx_direction{3}; }},
-    {"mask is 2 x 1", [](Call &call) { call.options.mask = rocspx_vector(ROCSPX_F32, 2, call.u.values); }},
-    {"mask.type is ROCSPX_NO_TYPE", [](Call &call) { call.options.mask.data = call.u.values; }},
-    {"mask.data is null", [](Call &call) { call.options.mask = rocspx_vector(ROCSPX_F32, 3, nullptr); }},
-    {"u.index_type is ROCSPX_F32", [](Call &call) { call.u.index_type = ROCSPX_F32; }},
-    {"u.value_type is ROCSPX_C32", [](Call &call) { call.u.value_type = ROCSPX_C32; }},
-    {"u.value_type is ROCSPX_NO_TYPE", [](Call &call) { call.u.value_type = ROCSPX_NO_TYPE; }},
-    {"u.value_type is ROCSPX_I32, but", [](Call &call) { call.u.value_type = ROCSPX_I32; }},
-    {"u.indices is null", [](Call &call) { call.u.indices = nullptr; }},
-    {"u.values is null", [](Call &call) { call.u.values = nullptr; }},
-    {"not aligned", [](Call &call) { call.u.values = static_cast<char *>(call.u.values) + 1; }},
-    {"u.count is -1", [](Call &call) { call.u.count = -1; }},
-    {"u.capacity is 1", [](Call &call) { call.u.capacity = 1; }},
-    {"has 3 rows", [](Call &call) { call.u.count = call.u.capacity = 4; }},
-    {"w->capacity is -1", [](Call &call) { call.w.capacity = -1; }},
-    {"w->indices is null", [](Call &call) { call.w.indices = nullptr; }},
-    {"matrix has values of ROCSPX_F32", [](Call &call) { call.u.value_type = call.w.value_type = ROCSPX_I32; }},
-    {"w->indices and w->values overlap", [](Call &call) { call.w.values = call.w.indices; }},
-    {"w->indices and u.indices overlap", [](Call &call) { call.u.indices = call.w.indices; }},
-    {"w->values and options->mask overlap", [](Call &call) { call.options.mask = rocspx_vector(ROCSPX_F32, 3, call.w.values); }},
+const GraphSpoiler graph_spoilers[] = {
+    {"graph is null", [](GraphCall &call) { call.graph = nullptr; }},
+    {"struct_size is 0", [](GraphCall &call) { call.options.struct_size = 0; }},
+    {"add is 8", [](GraphCall &call) { call.options.add = ROCSPX_MINUS; }},
+    {"multiply is 7", [](GraphCall &call) { call.options.multiply = ROCSPX_ANY; }},
+    {"multiply is 13", [](GraphCall &call) { call.options.multiply = rocspx_binary_op{13}; }},
+    {"select is 9", [](GraphCall &call) { call.options.select = rocspx_select{9}; }},
+    {"no options->mask", [](GraphCall &call) { call.options.select = ROCSPX_IF_ZERO; }},
+    {"direction is 3", [](GraphCall &call) { call.options.direction = rocspx_direction{3}; }},
+    {"mask is 2 x 1", [](GraphCall &call) { call.options.mask = rocspx_vector(ROCSPX_F32, 2, call.u.values); }},
+    {"mask.type is ROCSPX_NO_TYPE", [](GraphCall &call) { call.options.mask.data = call.u.values; }},
+    {"mask.data is null", [](GraphCall &call) { call.options.mask = rocspx_vector(ROCSPX_F32, 3, nullptr); }},
+    {"u.index_type is ROCSPX_F32", [](GraphCall &call) { call.u.index_type = ROCSPX_F32; }},
+    {"u.value_type is ROCSPX_C32", [](GraphCall &call) { call.u.value_type = ROCSPX_C32; }},
+    {"u.value_type is ROCSPX_NO_TYPE", [](GraphCall &call) { call.u.value_type = ROCSPX_NO_TYPE; }},
+    {"u.value_type is ROCSPX_I32, but", [](GraphCall &call) { call.u.value_type = ROCSPX_I32; }},
+    {"u.indices is null", [](GraphCall &call) { call.u.indices = nullptr; }},
+    {"u.values is null", [](GraphCall &call) { call.u.values = nullptr; }},
+    {"not aligned", [](GraphCall &call) { call.u.values = static_cast<char *>(call.u.values) + 1; }},
+    {"u.count is -1", [](GraphCall &call) { call.u.count = -1; }},
+    {"u.capacity is 1", [](GraphCall &call) { call.u.capacity = 1; }},
+    {"has 3 rows", [](GraphCall &call) { call.u.count = call.u.capacity = 4; }},
+    {"w->capacity is -1", [](GraphCall &call) { call.w.capacity = -1; }},
+    {"w->indices is null", [](GraphCall &call) { call.w.indices = nullptr; }},
+    {"matrix has values of ROCSPX_F32", [](GraphCall &call) { call.u.value_type = call.w.value_type = ROCSPX_I32; }},
+    {"w->indices and w->values overlap", [](GraphCall &call) { call.w.values = call.w.indices; }},
+    {"w->indices and u.indices overlap", [](GraphCall &call) { call.u.indices = call.w.indices; }},
+    {"w->values and options->mask overlap", [](GraphCall &call) { call.options.mask = rocspx_vector(ROCSPX_F32, 3, call.w.values); }},
 };
 // clang-format on
 
 TEST_F(GraphArguments, ProductsNameEachSpoiledArgument) {
   for (const ProductCall product : {rocspx_vxm, rocspx_vxm_collect}) {
-    for (const Spoiler &spoiler : spoilers) {
-      Call call = {graph.get(), u->view, sized<rocspx_vxm_options>(), w->view};
+    for (const GraphSpoiler &spoiler : graph_spoilers) {
+      GraphCall call = {graph.get(), u->view, sized<rocspx_vxm_options>(), w->view};
       spoiler.spoil(call);
       EXPECT_INVALID(product(call.graph, call.u, &call.options, &call.w), spoiler.message);
     }

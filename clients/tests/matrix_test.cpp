@@ -6,7 +6,7 @@ namespace {
 
 using MatrixTest = DeviceTest;
 
-struct Spoiler {
+struct MatrixSpoiler {
   const char *named;
   void (*spoil)(rocspx_matrix_desc &);
   rocspx_status status = ROCSPX_INVALID_ARGUMENT;
@@ -14,7 +14,7 @@ struct Spoiler {
 
 using Desc = rocspx_matrix_desc;
 
-const Spoiler spoilers[] = {
+const MatrixSpoiler matrix_spoilers[] = {
     {"desc->struct_size is 0", [](Desc &desc) { desc.struct_size = 0; }},
     {"format is 42", [](Desc &desc) { desc.format = static_cast<rocspx_format>(42); }},
     {"value_type is 42", [](Desc &desc) { desc.value_type = static_cast<rocspx_type>(42); }},
@@ -38,7 +38,7 @@ TEST_F(MatrixTest, EachSpoiledFieldIsNamed) {
   const DeviceCsr arrays(context(), HostMatrix::generated("stencil5:3"));
   rocspx_matrix *matrix = nullptr;
   for (const auto make : {rocspx_matrix_wrap, rocspx_matrix_upload}) {
-    for (const Spoiler &spoiler : spoilers) {
+    for (const MatrixSpoiler &spoiler : matrix_spoilers) {
       Desc desc = arrays.desc;
       spoiler.spoil(desc);
       EXPECT_FAILS(make(context().get(), &desc, &matrix), spoiler.status, spoiler.named);

@@ -9,7 +9,6 @@
 namespace {
 
 using namespace std::string_literals;
-using Entries = std::vector<Entry>;
 
 const std::string general = "%%MatrixMarket matrix coordinate real general\n";
 const std::string symmetric = "%%MatrixMarket matrix coordinate real symmetric\n";

@@ -78,8 +78,7 @@ TEST_F(Precondition, JacobiInvertsTheSumOfRepeats) {
       const std::complex<double> last(is_complex_type(type) ? 0 : 2, is_complex_type(type) ? 2 : 0);
       ASSERT_OK(jacobi(
           {3, 3, {{0, 2, NAN}, {0, 0, 1}, {0, 0, 3}, {1, 1, -8}, {2, 2, last}, {2, 0, 5}}, types}));
-      EXPECT_EQ(result().entries(),
-                (std::vector<Entry>{{0, 0, 0.25}, {1, 1, -0.125}, {2, 2, 1.0 / last}}));
+      EXPECT_EQ(result().entries(), (Entries{{0, 0, 0.25}, {1, 1, -0.125}, {2, 2, 1.0 / last}}));
     }
 }
 
@@ -125,7 +124,7 @@ TEST_F(Precondition, FsaiMeetsItsEquationsOnRealMatrices) {
 
 TEST_F(Precondition, FsaiReadsNoValueAboveTheDiagonal) {
   ASSERT_OK(fsai({2, 2, {{0, 1, NAN}, {0, 0, 4}, {1, 0, 2}, {1, 1, 2}}}));
-  EXPECT_EQ(result().entries(), (std::vector<Entry>{{0, 0, 0.5}, {1, 0, -0.5}, {1, 1, 1}}));
+  EXPECT_EQ(result().entries(), (Entries{{0, 0, 0.5}, {1, 0, -0.5}, {1, 1, 1}}));
 }
 
 TEST_F(Precondition, FsaiNamesTheFirstRowWhoseBlockIsBad) {

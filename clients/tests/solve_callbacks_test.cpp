@@ -142,7 +142,7 @@ private:
 TEST_P(SolveCallbacks, ProcessesSolveWhatOneWould) {
   const std::vector<HostMatrix> blocks = {
       random_matrix(3, ROCSPX_C64), random_matrix(0, ROCSPX_C64), random_matrix(40, ROCSPX_C64)};
-  std::vector<Entry> entries = blocks[0].entries();
+  Entries entries = blocks[0].entries();
   for (const Entry &entry : blocks[2].entries())
     entries.push_back({entry.row + 3, entry.column + 3, entry.value});
   System whole = system_of(HostMatrix(43, 43, entries, plain_types(ROCSPX_C64)));

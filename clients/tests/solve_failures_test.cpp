@@ -93,7 +93,7 @@ TEST_F(SolveBreakdown, OnlyGmresWithRoomSolvesARotation) {
 }
 
 // One sound call, for a test to spoil.
-struct Call {
+struct SolveCall {
   rocspx_context *context;
   rocspx_operator a;
   rocspx_operator preconditioner;
@@ -118,14 +118,14 @@ protected:
     system_->x.upload();
   }
 
-  Call sound() {
+  SolveCall sound() {
     return {context().get(),     system_->a,       system_->a,     system_->b.device(),
             system_->x.device(), system_->options, system_->report};
   }
 
-  void expect_refused(const std::string &text, const std::function<void(Call &)> &spoil,
+  void expect_refused(const std::string &text, const std::function<void(SolveCall &)> &spoil,
                       rocspx_status status = ROCSPX_INVALID_ARGUMENT) {
-    Call call = sound();
+    SolveCall call = sound();
     call.report.iterations = -7;
     spoil(call);
     EXPECT_FAILS(call.run(), status, text);
@@ -138,24 +138,24 @@ private:
 };
 
 TEST_F(SolveArguments, NeedOnlyAContextAnOperatorAndTwoVectors) {
-  const Call call = sound();
+  const SolveCall call = sound();
   EXPECT_INVALID(rocspx_solve(call.context, nullptr, nullptr, call.b, call.x, nullptr, nullptr),
                  "a is null");
-  expect_refused("context is null", [](Call &spoiled) { spoiled.context = nullptr; });
+  expect_refused("context is null", [](SolveCall &spoiled) { spoiled.context = nullptr; });
   EXPECT_OK(rocspx_solve(call.context, &call.a, nullptr, call.b, call.x, nullptr, nullptr));
 }
 
 TEST_F(SolveArguments, RefuseBadVectors) {
-  expect_refused("b.type is ROCSPX_I32", [](Call &call) { call.b.type = ROCSPX_I32; });
-  expect_refused("x.type is ROCSPX_F32", [](Call &call) { call.x.type = ROCSPX_F32; });
-  expect_refused("b.data is null", [](Call &call) { call.b.data = nullptr; });
-  expect_refused("x.data is null", [](Call &call) { call.x.data = nullptr; });
-  expect_refused("x is 7 x 1", [](Call &call) { call.x.rows = 7; });
-  expect_refused("negative", [](Call &call) { call.b.rows = -1; });
-  expect_refused("x.row_stride is 0", [](Call &call) { call.x.row_stride = 0; });
-  expect_refused("overlaps b", [](Call &call) { call.b = call.x; });
+  expect_refused("b.type is ROCSPX_I32", [](SolveCall &call) { call.b.type = ROCSPX_I32; });
+  expect_refused("x.type is ROCSPX_F32", [](SolveCall &call) { call.x.type = ROCSPX_F32; });
+  expect_refused("b.data is null", [](SolveCall &call) { call.b.data = nullptr; });
+  expect_refused("x.data is null", [](SolveCall &call) { call.x.data = nullptr; });
+  expect_refused("x is 7 x 1", [](SolveCall &call) { call.x.rows = 7; });
+  expect_refused("negative", [](SolveCall &call) { call.b.rows = -1; });
+  expect_refused("x.row_stride is 0", [](SolveCall &call) { call.x.row_stride = 0; });
+  expect_refused("overlaps b", [](SolveCall &call) { call.b = call.x; });
   expect_refused(
-      "b.cols is 2", [](Call &call) { call.b.cols = call.x.cols = 2; }, ROCSPX_NOT_SUPPORTED);
+      "b.cols is 2", [](SolveCall &call) { call.b.cols = call.x.cols = 2; }, ROCSPX_NOT_SUPPORTED);
 }
 
 TEST_F(SolveArguments, RefuseBadOperators) {
@@ -164,32 +164,34 @@ TEST_F(SolveArguments, RefuseBadOperators) {
   TestContext other;
   const Plan foreign = plan_of(HostMatrix(8, 8, {}).upload(other));
   expect_refused("a->plan belongs to another context",
-                 [&](Call &call) { call.a.plan = foreign.get(); });
-  expect_refused("a->struct_size is 0", [](Call &call) { call.a.struct_size = 0; });
+                 [&](SolveCall &call) { call.a.plan = foreign.get(); });
+  expect_refused("a->struct_size is 0", [](SolveCall &call) { call.a.struct_size = 0; });
   expect_refused("preconditioner->plan and",
-                 [](Call &call) { call.preconditioner.plan = nullptr; });
-  expect_refused("a has both", [](Call &call) {
+                 [](SolveCall &call) { call.preconditioner.plan = nullptr; });
+  expect_refused("a has both", [](SolveCall &call) {
     call.a.apply = [](void *, rocspx_dense, rocspx_dense) { return ROCSPX_OK; };
   });
-  expect_refused("a is 9 x 8, which is not square", [&](Call &call) { call.a.plan = tall.get(); });
+  expect_refused("a is 9 x 8, which is not square",
+                 [&](SolveCall &call) { call.a.plan = tall.get(); });
   expect_refused("a->second_plan is 9 x 8, but its input has 9",
-                 [&](Call &call) { call.a = operator_of(tall, tall); });
+                 [&](SolveCall &call) { call.a = operator_of(tall, tall); });
   expect_refused("a->plan is 8 x 8, but its input has 7",
-                 [](Call &call) { call.b.rows = call.x.rows = 7; });
+                 [](SolveCall &call) { call.b.rows = call.x.rows = 7; });
   expect_refused("preconditioner->plan takes ROCSPX_F32",
-                 [&](Call &call) { call.preconditioner.plan = single.get(); });
+                 [&](SolveCall &call) { call.preconditioner.plan = single.get(); });
 }
 
 TEST_F(SolveArguments, RefuseBadOptions) {
-  expect_refused("options->struct_size", [](Call &call) { call.options.struct_size = 3; });
-  expect_refused("report->struct_size", [](Call &call) { call.report.struct_size = 0; });
-  expect_refused("method is 3", [](Call &call) { call.options.method = rocspx_solve_method{3}; });
-  expect_refused("tolerance is -1", [](Call &call) { call.options.tolerance = -1; });
-  expect_refused("tolerance is nan", [](Call &call) { call.options.tolerance = NAN; });
-  expect_refused("max_iterations is -1", [](Call &call) { call.options.max_iterations = -1; });
-  expect_refused("restart is -1", [](Call &call) { call.options.restart = -1; });
-  expect_refused("wait_interval is -1", [](Call &call) { call.options.wait_interval = -1; });
-  const auto ask_too_much = [](Call &call) {
+  expect_refused("options->struct_size", [](SolveCall &call) { call.options.struct_size = 3; });
+  expect_refused("report->struct_size", [](SolveCall &call) { call.report.struct_size = 0; });
+  expect_refused("method is 3",
+                 [](SolveCall &call) { call.options.method = rocspx_solve_method{3}; });
+  expect_refused("tolerance is -1", [](SolveCall &call) { call.options.tolerance = -1; });
+  expect_refused("tolerance is nan", [](SolveCall &call) { call.options.tolerance = NAN; });
+  expect_refused("max_iterations is -1", [](SolveCall &call) { call.options.max_iterations = -1; });
+  expect_refused("restart is -1", [](SolveCall &call) { call.options.restart = -1; });
+  expect_refused("wait_interval is -1", [](SolveCall &call) { call.options.wait_interval = -1; });
+  const auto ask_too_much = [](SolveCall &call) {
     call.options.method = ROCSPX_GMRES;
     call.options.restart = call.options.max_iterations = INT64_MAX;
     call.options.sum = [](void *, rocspx_dense) { return ROCSPX_OK; };

@@ -24,7 +24,7 @@ TEST_P(SolveNumbers, SolvesRandomSystemsInEveryType) {
 // missing conjugate may still converge, but not as soon.
 TEST_P(SolveNumbers, EndsWhenTheKrylovSpaceIsComplete) {
   constexpr int64_t eigenvalues = 10;
-  std::vector<Entry> entries;
+  Entries entries;
   for (int64_t row = 0; row < 40; row++) {
     const auto which = static_cast<double>(row % eigenvalues);
     entries.push_back({row, row, {1 + which, GetParam() == ROCSPX_CG ? 0 : 3 * std::sin(which)}});
@@ -114,7 +114,7 @@ TEST_P(SolveNumbers, IsIndifferentToTheScaleOfB) {
 }
 
 TEST_P(SolveNumbers, TakesABWhoseSumWouldOverflow) {
-  std::vector<Entry> diagonal;
+  Entries diagonal;
   for (int64_t row = 0; row < 50; row++)
     diagonal.push_back({row, row, 2});
   System system = system_of(HostMatrix(50, 50, diagonal));

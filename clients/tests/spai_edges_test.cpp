@@ -25,7 +25,7 @@ protected:
 
 template <typename Change>
 HostMatrix changed(const HostMatrix &matrix, Change change) {
-  std::vector<Entry> entries = matrix.entries();
+  Entries entries = matrix.entries();
   for (Entry &entry : entries)
     change(entry);
   return {matrix->rows, matrix->cols, entries, types_of(&matrix.desc())};
@@ -33,7 +33,7 @@ HostMatrix changed(const HostMatrix &matrix, Change change) {
 
 // A full first row and column, and the diagonal. Every tenth column has a weak diagonal.
 HostMatrix arrow(int64_t size) {
-  std::vector<Entry> entries = {{0, 0, 3.0 * static_cast<double>(size)}};
+  Entries entries = {{0, 0, 3.0 * static_cast<double>(size)}};
   for (int64_t other = 1; other < size; other++) {
     entries.push_back({0, other, 1 + 1 / static_cast<double>(other)});
     entries.push_back({other, 0, -1});
@@ -64,7 +64,7 @@ TEST_F(SpaiEdges, TakesMatricesWithoutEntries) {
 TEST_F(SpaiEdges, AddsRepeatsBeforeItInverts) {
   const HostMatrix matrix(1, 1, {{0, 0, {0, 1}}, {0, 0, {0, 3}}}, plain_types(ROCSPX_C32));
   EXPECT_EQ(invert(context(), matrix, static_options()).matrix.entries(),
-            (std::vector<Entry>{{0, 0, {0, -0.25}}}));
+            (Entries{{0, 0, {0, -0.25}}}));
 }
 
 TEST_F(SpaiEdges, GivesZeroForAZeroColumn) {
@@ -82,7 +82,7 @@ TEST_F(SpaiEdges, GivesZeroForAZeroColumn) {
 
 TEST_F(SpaiEdges, SolvesAroundTwoEqualColumns) {
   for (const rocspx_type type : value_types) {
-    std::vector<Entry> entries;
+    Entries entries;
     for (const Entry &entry : HostMatrix::generated("convdiff:3", plain_types(type)).entries()) {
       if (entry.column != 5)
         entries.push_back(entry);
@@ -99,7 +99,7 @@ TEST_F(SpaiEdges, SeesThroughADependenceThatRoundingHides) {
   // The third column is the difference of two that are far larger. Every entry is exact.
   for (const rocspx_type type : value_types) {
     const double large = is_single_type(type) ? 500 : 1e6;
-    std::vector<Entry> entries;
+    Entries entries;
     for (int64_t row = 0; row < 8; row++) {
       const double first = large * static_cast<double>(row * row % 7 + 1);
       const auto difference = static_cast<double>(row * 5 % 8 - 3);
@@ -129,8 +129,8 @@ TEST_F(SpaiEdges, InvertsACycleThatItsOwnPatternMisses) {
 }
 
 TEST_F(SpaiEdges, TakesBlocksWithMoreColumnsThanRows) {
-  std::vector<Entry> two_rows;
-  std::vector<Entry> full;
+  Entries two_rows;
+  Entries full;
   for (int64_t column = 0; column < 6; column++)
     for (int64_t row = 0; row < 6; row++) {
       full.push_back({row, column, 1});
@@ -201,7 +201,7 @@ TEST_F(SpaiEdges, StaysFiniteWhereAIsNotOrItsInverseOverflows) {
 
 TEST_F(SpaiEdges, WorksInBatchesAndOutgrowsItsListOfEntries) {
   // One column is in the list already when the others, which fill up, make it move.
-  std::vector<Entry> entries = HostMatrix::generated("stencil5:7").entries();
+  Entries entries = HostMatrix::generated("stencil5:7").entries();
   entries.push_back({49, 49, 2});
   rocspx_spai_options options = adaptive_options(1e-9);
   options.max_additions = 50;

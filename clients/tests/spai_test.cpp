@@ -10,7 +10,7 @@ namespace {
 using Spai = DeviceTest;
 
 // Unsorted rows with repeats, and the diagonal.
-HostMatrix random_square(int64_t size, int64_t longest, matrix_types types, uint64_t seed) {
+HostMatrix random_with_diagonal(int64_t size, int64_t longest, matrix_types types, uint64_t seed) {
   random_stream random = random_at(seed, 0);
   std::vector<int64_t> lengths(size);
   for (int64_t &length : lengths)
@@ -32,7 +32,7 @@ TEST_F(Spai, KeepsThePatternOfAInEveryTypeOnBothSides) {
   uint64_t seed = 0;
   for (const rocspx_type type : value_types)
     for (const matrix_types types : all_index_types(type)) {
-      const HostMatrix matrix = random_square(30, 6, types, seed);
+      const HostMatrix matrix = random_with_diagonal(30, 6, types, seed);
       const rocspx_side side = seed++ % 4 < 2 ? ROCSPX_RIGHT : ROCSPX_LEFT;
       EXPECT_EQ(column_sets(invert(context(), matrix, static_options(side)).matrix),
                 column_sets(matrix));
@@ -40,7 +40,7 @@ TEST_F(Spai, KeepsThePatternOfAInEveryTypeOnBothSides) {
 }
 
 TEST_F(Spai, TakesThePatternOfAPower) {
-  const HostMatrix matrix = random_square(40, 2, plain_types(), 1);
+  const HostMatrix matrix = random_with_diagonal(40, 2, plain_types(), 1);
   const ColumnSets first = column_sets(matrix);
   ColumnSets expected = diagonal_sets(40);
   for (const int64_t power : {1, 2, 3}) {
@@ -79,7 +79,7 @@ TEST_F(Spai, IsTheInverseOnAFullPattern) {
       rocspx_spai_options options = static_options(side);
       options.pattern = pattern.get();
       const Inverse inverse =
-          invert(context(), random_square(size, 8, plain_types(type), 2), options);
+          invert(context(), random_with_diagonal(size, 8, plain_types(type), 2), options);
       EXPECT_LT(inverse.report.residual_norm, is_single_type(type) ? 1e-3 : 1e-12);
       EXPECT_EQ(inverse.report.missed, 0);
       EXPECT_EQ(inverse.report.first_deficient, -1);
@@ -90,7 +90,7 @@ TEST_F(Spai, GrowsAsADenseReferenceDoes) {
   for (uint64_t seed = 0; seed < 12; seed++) {
     random_stream random = random_at(seed, 1);
     const rocspx_type type = seed % 2 == 0 ? ROCSPX_F64 : ROCSPX_C64;
-    const HostMatrix matrix = random_square(36, 7, all_index_types(type)[seed / 2], seed);
+    const HostMatrix matrix = random_with_diagonal(36, 7, all_index_types(type)[seed / 2], seed);
     rocspx_spai_options options = adaptive_options(0.2 + 0.5 * random_unit(&random));
     options.max_steps = 1 + random_below(&random, 5);
     options.max_additions = 1 + random_below(&random, 7);
@@ -120,7 +120,7 @@ TEST_F(Spai, ReachesEpsInSinglePrecision) {
 
 TEST_F(Spai, BreaksTiesByIndex) {
   // Column 4 of a ring's inverse gains as much from either neighbour.
-  std::vector<Entry> ring;
+  Entries ring;
   for (int64_t row = 0; row < 9; row++)
     for (const int64_t step : {8, 0, 1})
       ring.push_back({row, (row + step) % 9, step == 0 ? 2.1 : -1.0});

@@ -14,7 +14,7 @@ struct Arguments {
   rocspx_status run() const { return rocspx_spmv(plan, alpha, x, beta, y); }
 };
 
-struct Spoiler {
+struct SpmvSpoiler {
   const char *named;
   void (*spoil)(Arguments &);
 };
@@ -23,7 +23,7 @@ char *bytes_of(const rocspx_dense &view) {
   return static_cast<char *>(view.data);
 }
 
-const Spoiler spoilers[] = {
+const SpmvSpoiler spmv_spoilers[] = {
     {"rocspx_spmv: plan is null", [](Arguments &call) { call.plan = nullptr; }},
     {"x.data is null", [](Arguments &call) { call.x.data = nullptr; }},
     {"y.data is null", [](Arguments &call) { call.y.data = nullptr; }},
@@ -65,7 +65,7 @@ protected:
 
 TEST_P(SpmvArguments, EachSpoiledArgumentIsNamedAndYIsUntouched) {
   Product product = small_product();
-  for (const Spoiler &spoiler : spoilers) {
+  for (const SpmvSpoiler &spoiler : spmv_spoilers) {
     Arguments call = sound_arguments(product);
     spoiler.spoil(call);
     EXPECT_INVALID(call.run(), spoiler.named);

@@ -29,7 +29,7 @@ TEST_F(Transpose, ConjugatesOnlyForTheAdjoint) {
     rocspx_matrix *result = nullptr;
     ASSERT_OK(rocspx_matrix_transpose(matrix.get(), operation, &result));
     EXPECT_EQ(HostMatrix::download(context(), Matrix(result).get()).entries(),
-              (std::vector<Entry>{{1, 0, {0, imag}}}));
+              (Entries{{1, 0, {0, imag}}}));
   }
 }
 

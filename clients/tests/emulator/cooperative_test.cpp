@@ -10,7 +10,7 @@ namespace {
 using namespace rocspx::platform;
 
 // Empty if the kernel did nothing wrong.
-std::string fault_of(std::function<void()> kernel, unsigned blocks, bool cooperative = true) {
+std::string grid_fault_of(std::function<void()> kernel, unsigned blocks, bool cooperative = true) {
   EXPECT_EQ(emulator::enqueue({std::move(kernel), blocks, 64, 16, cooperative}, nullptr),
             hipSuccess);
   const hipError_t error = hipStreamSynchronize(nullptr);
@@ -26,7 +26,7 @@ TEST(EmulatorGrid, BlocksMeetAndKeepTheirOwnSharedMemory) {
     EXPECT_EQ(arrived, 2 * 64);
     EXPECT_EQ(*static_cast<unsigned *>(shared_memory()), blockIdx.x);
   };
-  EXPECT_EQ(fault_of(kernel, 2), "");
+  EXPECT_EQ(grid_fault_of(kernel, 2), "");
 }
 
 TEST(EmulatorGrid, ABarrierThatCouldHangIsAnError) {
@@ -34,9 +34,9 @@ TEST(EmulatorGrid, ABarrierThatCouldHangIsAnError) {
     if (blockIdx.x == 0)
       grid_barrier();
   };
-  EXPECT_EQ(fault_of(only_the_first_waits, 2), "only some blocks reached a grid barrier");
-  EXPECT_EQ(fault_of(grid_barrier, 2, false), "a grid barrier needs a cooperative launch");
-  EXPECT_EQ(fault_of(grid_barrier, emulator::max_blocks),
+  EXPECT_EQ(grid_fault_of(only_the_first_waits, 2), "only some blocks reached a grid barrier");
+  EXPECT_EQ(grid_fault_of(grid_barrier, 2, false), "a grid barrier needs a cooperative launch");
+  EXPECT_EQ(grid_fault_of(grid_barrier, emulator::max_blocks),
             "a cooperative launch has more blocks than can be resident");
 }
 

@@ -180,7 +180,7 @@ TEST_F(MpiProduct, TakesRowsFromDeviceMemory) {
   ASSERT_OK(rocspx_mpi_matrix_describe(made, &info));
   EXPECT_EQ(std::tie(info.rows, info.cols), std::tie(whole->rows, whole->cols));
   EXPECT_EQ(std::tie(info.first_row, info.first_col), std::tie(rows.first, cols.first));
-  std::vector<Entry> block;
+  Entries block;
   for (const Entry &entry : rows.of(whole).entries())
     if (entry.column >= cols.first && entry.column < cols.first + cols.count)
       block.push_back({entry.row, entry.column - cols.first, entry.value});

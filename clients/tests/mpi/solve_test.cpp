@@ -67,7 +67,7 @@ TEST_P(MpiSolve, OneRanksProgressFunctionStopsThemAll) {
 class MpiGmres : public DeviceTest {};
 
 TEST_F(MpiGmres, ALongCycleSumsMoreThanOneMeetingHolds) {
-  std::vector<Entry> cycle;
+  Entries cycle;
   for (int64_t row = 0; row < 70; row++)
     cycle.push_back({row, (row + 1) % 70, 1});
   SpreadSystem system(context(), HostMatrix(70, 70, cycle), ROCSPX_GMRES);

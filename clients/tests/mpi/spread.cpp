@@ -29,7 +29,7 @@ Share::Share(int64_t length, Deal deal)
       count(start_of(own_rank() + 1, length, deal) - first) {}
 
 HostMatrix Share::of(const HostMatrix &matrix) const {
-  std::vector<Entry> own;
+  Entries own;
   for (const Entry &entry : matrix.entries())
     if (entry.row >= first && entry.row < first + count)
       own.push_back({entry.row - first, entry.column, entry.value});

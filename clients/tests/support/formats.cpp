@@ -109,7 +109,7 @@ void StoredMatrix::lay_out_dia() {
     sums[position_of(slot_of(diagonals, entry.column - entry.row), entry.row)] += entry.value;
 
   values_.assign(sums.size() * rocspx_type_size(desc_.value_type), never_used);
-  std::vector<Entry> entries;
+  Entries entries;
   entries.reserve(sums.size());
   for (int64_t row = 0; row < desc_.rows; row++)
     for (int64_t slot = slot_of(diagonals, desc_.cols - 1 - row); row + diagonals[slot] >= 0;

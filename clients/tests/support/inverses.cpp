@@ -8,11 +8,10 @@ extern "C" {
 
 namespace {
 
-using Number = std::complex<long double>;
-using Vector = std::vector<Number>;
+using Vector = std::vector<WideComplex>;
 
-Number dot(const Vector &first, const Vector &second) {
-  Number sum = 0;
+WideComplex dot(const Vector &first, const Vector &second) {
+  WideComplex sum = 0;
   for (size_t row = 0; row < first.size(); row++)
     sum += std::conj(first[row]) * second[row];
   return sum;
@@ -23,7 +22,7 @@ long double squares(const Vector &vector) {
 }
 
 void project_out(const Vector &direction, Vector &vector) {
-  const Number weight = dot(direction, vector) / squares(direction);
+  const WideComplex weight = dot(direction, vector) / squares(direction);
   for (size_t row = 0; row < vector.size(); row++)
     vector[row] -= weight * direction[row];
 }
@@ -94,7 +93,7 @@ Inverse invert_unchecked(TestContext &context, const HostMatrix &matrix,
 Inverse invert(TestContext &context, const HostMatrix &matrix, const rocspx_spai_options &options) {
   Inverse inverse = invert_unchecked(context, matrix, options);
   EXPECT_EQ(describe(types_of(&inverse.matrix.desc())), describe(types_of(&matrix.desc())));
-  const std::vector<Entry> entries = inverse.matrix.entries();
+  const Entries entries = inverse.matrix.entries();
   const auto is_out_of_order = [](const Entry &a, const Entry &b) {
     return a.row == b.row && a.column >= b.column;
   };

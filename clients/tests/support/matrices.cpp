@@ -4,8 +4,8 @@
 
 namespace {
 
-std::vector<Entry> entries_of(const Pattern &pattern) {
-  std::vector<Entry> entries;
+Entries entries_of(const Pattern &pattern) {
+  Entries entries;
   for (size_t row = 0; row < pattern.rows.size(); row++)
     for (const int64_t column : pattern.rows[row])
       entries.push_back({static_cast<int64_t>(row), column, 0});
@@ -28,7 +28,7 @@ HostMatrix::HostMatrix(const rocspx_matrix_desc &owned)
         delete desc;
       }) {}
 
-HostMatrix::HostMatrix(int64_t rows, int64_t cols, std::vector<Entry> entries, matrix_types types)
+HostMatrix::HostMatrix(int64_t rows, int64_t cols, Entries entries, matrix_types types)
     : HostMatrix(host_matrix_allocate(rows, cols, static_cast<int64_t>(entries.size()), types)) {
   const auto by_row = [](const Entry &a, const Entry &b) { return a.row < b.row; };
   if (!std::is_sorted(entries.begin(), entries.end(), by_row))
@@ -69,8 +69,8 @@ HostMatrix HostMatrix::download(TestContext &context, const rocspx_matrix *csr) 
   return HostMatrix(host_matrix_download(context.get(), &from));
 }
 
-std::vector<Entry> HostMatrix::entries() const {
-  std::vector<Entry> all;
+Entries HostMatrix::entries() const {
+  Entries all;
   all.reserve(desc_->nnz);
   for (int64_t row = 0; row < desc_->rows; row++)
     for (int64_t entry = row_begin(&desc(), row); entry < row_end(&desc(), row); entry++) {

@@ -25,6 +25,9 @@ struct Entry {
   }
 };
 
+using Entries = std::vector<Entry>;
+using WideComplex = std::complex<long double>;
+
 std::ostream &operator<<(std::ostream &out, const Entry &entry);
 
 // CSR in host memory. Copies share the arrays.
@@ -36,8 +39,7 @@ public:
   HostMatrix(const Pattern &pattern, matrix_types types);
 
   // A row's entries keep the order in which they are given.
-  HostMatrix(int64_t rows, int64_t cols, std::vector<Entry> entries,
-             matrix_types types = plain_types());
+  HostMatrix(int64_t rows, int64_t cols, Entries entries, matrix_types types = plain_types());
 
   static HostMatrix generated(const std::string &specification, matrix_types types = plain_types());
   static HostMatrix read(const std::string &path, rocspx_type value_type = ROCSPX_NO_TYPE);
@@ -45,7 +47,7 @@ public:
 
   const rocspx_matrix_desc &desc() const { return *desc_; }
   const rocspx_matrix_desc *operator->() const { return desc_.get(); }
-  std::vector<Entry> entries() const;
+  Entries entries() const;
   HostMatrix retyped(matrix_types types) const;
   HostMatrix transposed(bool conjugate = false) const;
   Matrix upload(TestContext &context) const;

@@ -10,7 +10,7 @@ std::string method_name(rocspx_solve_method method) {
 }
 
 HostMatrix dominant_matrix(const Pattern &pattern, matrix_types types, bool hermitian) {
-  std::vector<Entry> entries;
+  Entries entries;
   for (const Entry &entry : HostMatrix(pattern, types).entries()) {
     if (entry.row == entry.column)
       continue;
