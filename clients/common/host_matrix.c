@@ -79,7 +79,7 @@ static void transpose_columns(const rocspx_matrix_desc *source, bool conjugate, 
         continue;
       const int64_t place = next[column]++;
       set_index((void *)result->columns, result->index_type, place, row + result->base);
-      if (source->values == NULL)
+      if (result->values == NULL)
         continue;
       wide_value value = entry_value(source, entry);
       value.imag = conjugate ? -value.imag : value.imag;
