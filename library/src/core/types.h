@@ -57,13 +57,6 @@ static inline void *element_address(const void *array, rocspx_type type, int64_t
   return (char *)array + position * rocspx_type_size(type);
 }
 
-static inline rocspx_dense columns_of(rocspx_dense view, int64_t first, int64_t count) {
-  if (view.rows > 0 && first > 0)
-    view.data = element_address(view.data, view.type, first * view.col_stride);
-  view.cols = count;
-  return view;
-}
-
 /* The bits that tell apart the numbers below limit. */
 static inline int bits_for(int64_t limit) {
   return limit <= 1 ? 0 : 64 - __builtin_clzll((unsigned long long)limit - 1);
@@ -78,4 +71,12 @@ static inline int64_t min_int64(int64_t a, int64_t b) {
 }
 static inline int64_t max_int64(int64_t a, int64_t b) {
   return a > b ? a : b;
+}
+
+/* The columns from first on, but no more than most. */
+static inline rocspx_dense columns_of(rocspx_dense view, int64_t first, int64_t most) {
+  if (view.rows > 0 && first > 0)
+    view.data = element_address(view.data, view.type, first * view.col_stride);
+  view.cols = min_int64(most, view.cols - first);
+  return view;
 }

@@ -3,11 +3,6 @@
 #include "core/types.h"
 #include "mpi/plan.h"
 
-/* The vectors of the exchange that starts at this one. */
-static rocspx_dense group_of(const rocspx_mpi_plan *plan, rocspx_dense view, int64_t first) {
-  return columns_of(view, first, min_int64(plan->vectors, view.cols - first));
-}
-
 static rocspx_dense buffer(const rocspx_mpi_plan *plan, void *data, int64_t length, int64_t count) {
   return rocspx_row_major(plan->local_info.vector_type, length, count, data);
 }
@@ -71,7 +66,7 @@ static rocspx_status start(const rocspx_mpi_plan *plan, rocspx_scalar alpha, roc
                    "x.rows is %" PRId64 ", but this rank's part of x has %" PRId64, x.rows,
                    plan->local_info.cols);
   if (x.cols > 0)
-    TRY(prepare_halo(plan, group_of(plan, x, 0)));
+    TRY(prepare_halo(plan, columns_of(x, 0, plan->vectors)));
   return rocspx_spmv(plan->local, alpha, x, beta, y);
 }
 
@@ -93,9 +88,9 @@ rocspx_status rocspx_mpi_spmv(rocspx_mpi_plan *plan, rocspx_scalar alpha, rocspx
   /* Only a broken device can fail from here on. Its rank still takes part in every exchange. */
   rocspx_status status = ROCSPX_OK;
   for (int64_t first = 0; first < x.cols; first += plan->vectors) {
-    const rocspx_dense y_group = group_of(plan, y, first);
+    const rocspx_dense y_group = columns_of(y, first, plan->vectors);
     if (first > 0 && status == ROCSPX_OK)
-      status = prepare_halo(plan, group_of(plan, x, first));
+      status = prepare_halo(plan, columns_of(x, first, plan->vectors));
     TRY(exchange_halo(plan, y_group.cols));
     if (status == ROCSPX_OK)
       status = add_halo(plan, alpha, y_group);

@@ -23,9 +23,8 @@ static rocspx_status scatter(const rocspx_plan *plan, const spmv_operands *opera
   const int64_t vectors = operands->y.cols;
   const int64_t group = is_interleaved(&operands->y) ? vectors : MOST_VECTORS_APART;
   for (int64_t first = 0; first < vectors; first += group) {
-    const int64_t count = min_int64(group, vectors - first);
-    args.operands.x = columns_of(operands->x, first, count);
-    args.operands.y = columns_of(operands->y, first, count);
+    args.operands.x = columns_of(operands->x, first, group);
+    args.operands.y = columns_of(operands->y, first, group);
     TRY_DEVICE(launch_scatter_tiles(plan_stream(plan), &args));
   }
   return ROCSPX_OK;

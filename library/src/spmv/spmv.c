@@ -65,9 +65,8 @@ rocspx_status rocspx_spmv(rocspx_plan *plan, rocspx_scalar alpha, rocspx_dense x
   TRY(context_enter(plan->matrix->context));
   const int64_t group = plan->algorithm->takes_vector_groups ? plan_vector_group(plan) : 1;
   for (int64_t first = 0; first < y.cols; first += group) {
-    const int64_t count = min_int64(group, y.cols - first);
-    const spmv_operands operands = {alpha, columns_of(x, first, count), beta,
-                                    columns_of(y, first, count)};
+    const spmv_operands operands = {alpha, columns_of(x, first, group), beta,
+                                    columns_of(y, first, group)};
     TRY(plan->algorithm->multiply(plan, &operands));
   }
   return ROCSPX_OK;
