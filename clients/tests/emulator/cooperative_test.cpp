@@ -1,20 +1,13 @@
 // The emulator's cooperative launch, and the ways in which it can fail.
-#include <string>
-
-#include <gtest/gtest.h>
-
+#include "emulator/faults.hpp"
 #include "platform_grid.hpp"
 
 namespace {
 
 using namespace rocspx::platform;
 
-// Empty if the kernel did nothing wrong.
 std::string grid_fault_of(std::function<void()> kernel, unsigned blocks, bool cooperative = true) {
-  EXPECT_EQ(emulator::enqueue({std::move(kernel), blocks, 64, 16, cooperative}, nullptr),
-            hipSuccess);
-  const hipError_t error = hipStreamSynchronize(nullptr);
-  return error == hipSuccess ? "" : hipGetErrorString(error);
+  return fault_of_launch({std::move(kernel), blocks, 64, 16, cooperative});
 }
 
 TEST(EmulatorGrid, BlocksMeetAndKeepTheirOwnSharedMemory) {

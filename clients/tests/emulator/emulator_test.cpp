@@ -1,10 +1,7 @@
 // The emulator stands in for a GPU only if it can fail.
 #include <cmath>
-#include <string>
 
-#include <gtest/gtest.h>
-
-#include "platform.hpp"
+#include "emulator/faults.hpp"
 
 namespace {
 
@@ -15,11 +12,8 @@ hipError_t enqueue(std::function<void()> kernel, unsigned blocks = 1, unsigned t
   return emulator::enqueue({std::move(kernel), blocks, threads, shared_bytes}, nullptr);
 }
 
-// Empty if the kernel did nothing wrong.
 std::string fault_of(std::function<void()> kernel) {
-  EXPECT_EQ(enqueue(std::move(kernel)), hipSuccess);
-  const hipError_t error = hipStreamSynchronize(nullptr);
-  return error == hipSuccess ? "" : hipGetErrorString(error);
+  return fault_of_launch({std::move(kernel), 1, 128, 1024});
 }
 
 TEST(Emulator, MemoryStartsPoisoned) {
