@@ -23,8 +23,12 @@ TEST_P(SpmvVectors, TakesEachCountInAGroup) {
 }
 
 TEST_P(SpmvVectors, TakesTheLargerGroupThatItIsTunedFor) {
-  for (const auto &[vectors, tuned_for] :
-       {std::pair<int64_t, int64_t>{17, 17}, {25, 32}, {26, 21}, {34, 34}, {66, INT64_MAX}}) {
+  for (const auto &[vectors, tuned_for] : {std::pair<int64_t, int64_t>{17, 17},
+                                           {25, 32},
+                                           {26, 21},
+                                           {34, 34},
+                                           {47, 47},
+                                           {66, INT64_MAX}}) {
     Layout layout = {vectors, true};
     layout.tuned_for = tuned_for;
     EXPECT_TRUE(product_with(layout).is_right(scalar(-1, 2), scalar(0.5, 1)))

@@ -10,30 +10,40 @@ struct Segment {
   int end;
 };
 
-// How a warp's lanes share out segments. A group takes one segment. Its lanes form members, which
-// split the segment's terms; a member's lanes work side by side on as many separate sums.
-struct LaneGroups {
-  int log2_members;
-  int log2_side = 0;
-
-  __device__ int log2_lanes() const { return log2_members + log2_side; }
-  __device__ int member() const { return (lane_index() >> log2_side) & ((1 << log2_members) - 1); }
-  __device__ int side() const { return lane_index() & ((1 << log2_side) - 1); }
-};
-
 __device__ inline int floor_log2(int number) {
   return 31 - __clz(number);
 }
 
-__device__ inline LaneGroups whole_warp(int log2_side) {
-  return {floor_log2(warp_lanes()) - log2_side, log2_side};
-}
+// How a warp's lanes share out segments. A group takes one segment, and its members, of a lane
+// each, split the segment's terms.
+struct LaneGroups {
+  int log2_members;
+
+  __device__ int members() const { return 1 << log2_members; }
+  __device__ int member() const { return lane_index() & (members() - 1); }
+  __device__ static int side() { return 0; }
+  __device__ static LaneGroups whole_warp() { return {floor_log2(warp_lanes())}; }
+
+  template <typename Sum>
+  __device__ __forceinline__ Sum sum_members(Sum sum) const {
+#pragma unroll 1
+    for (int distance = 1; distance < members(); distance *= 2)
+      sum += shuffle(sum, lane_index() ^ distance);
+    return sum;
+  }
+
+  // The sum over whole_warp's members, in every lane.
+  template <typename Sum>
+  __device__ __forceinline__ static Sum sum_warp(Sum sum) {
+    return whole_warp().sum_members(sum);
+  }
+};
 
 // The largest groups with which these threads can take all the segments at once.
-__device__ inline LaneGroups groups_for(int segments, int threads, int log2_side = 0) {
+__device__ inline LaneGroups groups_for(int segments, int threads) {
   const int log2_segments = segments > 1 ? floor_log2(segments - 1) + 1 : 0;
-  const int log2_members = floor_log2(threads) - log2_segments - log2_side;
-  return {smaller(larger(log2_members, 0), whole_warp(log2_side).log2_members), log2_side};
+  const int log2_members = floor_log2(threads) - log2_segments;
+  return {smaller(larger(log2_members, 0), LaneGroups::whole_warp().log2_members)};
 }
 
 // A member's part of the sum of an array's segment. Members take runs, so that the loads have
@@ -55,31 +65,24 @@ __device__ __forceinline__ Value sum_run(const Value *terms, Segment segment, La
   return sum;
 }
 
-template <typename Sum>
-__device__ __forceinline__ Sum sum_members(Sum sum, LaneGroups groups) {
-#pragma unroll 1
-  for (int distance = 1 << groups.log2_side; distance < 1 << groups.log2_lanes(); distance *= 2)
-    sum += shuffle(sum, lane_index() ^ distance);
-  return sum;
-}
-
 // Each group brings one task, which has a segment, and its first member gets the sums.
 // part(task, groups) gives a lane's share. The whole warp takes on a long segment, so that its
 // other lanes do not stand idle behind one group. Every lane of the warp must call this.
-template <typename Task, typename Part>
-__device__ __forceinline__ auto sum_segment(Task task, LaneGroups groups, Part part) {
+//
+// Groups is LaneGroups, or its like with several lanes side by side in a member.
+template <typename Task, typename Groups, typename Part>
+__device__ __forceinline__ auto sum_segment(Task task, Groups groups, Part part) {
   // About what the warp's shuffles for one segment cost.
   constexpr int most_terms_per_member = 32;
-  const bool is_long = task.end - task.begin > most_terms_per_member << groups.log2_members;
+  const bool is_long = task.end - task.begin > most_terms_per_member * groups.members();
   Task own = task;
   own.end = is_long ? own.begin : own.end;
-  auto sum = sum_members(part(own, groups), groups);
+  auto sum = groups.sum_members(part(own, groups));
 
-  const bool leads = (lane_index() & ((1 << groups.log2_lanes()) - 1)) == 0;
+  const bool leads = groups.member() == 0 && groups.side() == 0;
   for (LaneMask owners = ballot(is_long && leads); owners != 0; owners &= owners - 1) {
     const int owner = lowest_bit(owners);
-    const LaneGroups warp = whole_warp(groups.log2_side);
-    const auto total = sum_members(part(shuffle(task, owner), warp), warp);
+    const auto total = groups.sum_warp(part(shuffle(task, owner), groups.whole_warp()));
     if (lane_index() - groups.side() == owner)
       sum = total;
   }

@@ -38,7 +38,7 @@ __device__ __forceinline__ void stage_entries(const Entries &entries, Memory *me
 template <int batch, typename Sums, typename Memory, typename Vector, typename Lane>
 __device__ __forceinline__ void add_batch(Sums &sums, const Memory &memory,
                                           const Product<Vector> &product, Lane lane, int slot) {
-  const int stride = 1 << lane.groups.log2_members;
+  const int stride = lane.teams.members();
   LaneValues<Vector, Lane::width> factors[batch];
 #pragma unroll
   for (int turn = 0; turn < batch; turn++)
@@ -55,8 +55,8 @@ template <typename Sum, typename Memory, typename Vector, typename Lane>
 __device__ __forceinline__ auto sum_share(const Memory &memory, const Product<Vector> &product,
                                           Segment segment, Lane lane) {
   constexpr int batch = Lane::width > 2 ? 2 : 4; // what the registers hold
-  const int stride = 1 << lane.groups.log2_members;
-  int next = segment.begin + lane.groups.member();
+  const int stride = lane.teams.members();
+  int next = segment.begin + lane.teams.member();
   LaneValues<Sum, Lane::width> sums{};
 #pragma unroll 1
   for (; next + (batch - 1) * stride < segment.end; next += batch * stride)
@@ -70,49 +70,65 @@ __device__ __forceinline__ auto sum_share(const Memory &memory, const Product<Ve
   return sums;
 }
 
-// Groups that keep the block busy. They are also large enough for the tile's average row: lanes
-// that each walk a long row of their own meet in one bank of shared memory, and gather far apart.
-__device__ inline LaneGroups choose_groups(const Tile &tile, int segments, int tasks,
-                                           int log2_side) {
-  constexpr int log2_terms_per_member = 3;
-  const int average = tile.entries / larger(segments, 1);
-  const int by_length = floor_log2(larger(average, 1)) - log2_terms_per_member;
-  const int by_count = groups_for(tasks, TILE_THREADS, log2_side).log2_members;
-  return {smaller(larger(by_length, by_count), whole_warp(log2_side).log2_members), log2_side};
+__device__ inline int warps_in_tile() {
+  return TILE_THREADS / warp_lanes();
 }
+
+// How a block shares out a tile. A task is one segment in one pass over the vectors.
+struct Division {
+  int segments;
+  int sides;
+  int tasks;
+  int teams; // in a warp
+
+  __device__ Division(const Tile &tile, int segment_count, int lanes_per_entry, int fewest_passes)
+      : segments(segment_count) {
+    // With very few rows, it is the vectors that must give every warp something to do.
+    const int passes = larger(fewest_passes, divide_small(warps_in_tile(), segments));
+    sides = divide_small(lanes_per_entry + passes - 1, passes);
+    tasks = segments * divide_small(lanes_per_entry + sides - 1, sides);
+
+    // Teams keep the block busy. They are also large enough for the average row: lanes that each
+    // walk a long row of their own meet in one bank of shared memory, and gather far apart.
+    constexpr int terms_per_member = 12;
+    const int members = larger(divide_small(tile.entries, segments * terms_per_member), 1);
+    const int by_length = divide_small(LaneTeams::members_in_warp(sides), members);
+    teams = larger(smaller(by_length, divide_up(tasks, warps_in_tile())), 1);
+  }
+
+  // The task of the warp's first team, in each of its turns.
+  __device__ StridedRange<int> first_tasks() const {
+    return {thread_index() / warp_lanes() * teams, tasks, warps_in_tile() * teams};
+  }
+};
 
 template <typename Sum, typename Lane, typename Memory, typename Vector>
 __device__ __forceinline__ void sum_tasks(const Memory &memory, const Product<Vector> &product,
-                                          const csr_tiles &tiles, const Tile &tile, int log2_side) {
-  const int segments = count_segments(tiles, tile);
-  const int lanes_per_entry = divide_up(product.vectors, Lane::width);
-  // With very few rows, it is the vectors that must give every warp something to do.
-  while (log2_side > 0 && segments * lanes_per_entry * warp_lanes() < TILE_THREADS << log2_side)
-    log2_side--;
-  const int tasks = segments * (((lanes_per_entry - 1) >> log2_side) + 1);
-  const LaneGroups groups = choose_groups(tile, segments, tasks, log2_side);
-
-  for (const int worker : thread_range(whole_warps(tasks << groups.log2_lanes()))) {
-    const int index = worker >> groups.log2_lanes();
-    const int pass = index < segments ? 0 : index / segments;
-    const int segment = index - pass * segments;
-    const Task task = {index < tasks ? memory.segments[segment] : Segment{},
-                       pass * Lane::width << log2_side};
-    const auto sums = sum_segment(task, groups, [&](Task share, LaneGroups lanes) {
+                                          const csr_tiles &tiles, const Tile &tile,
+                                          const Division &division) {
+  const LaneTeams teams(division.sides, division.teams);
+  for (const int first : division.first_tasks()) {
+    const int index = first + teams.team();
+    const bool has_task = teams.team() < division.teams && index < division.tasks;
+    const int pass = divide_small(index, division.segments);
+    const int segment = index - pass * division.segments;
+    const Task task = {has_task ? memory.segments[segment] : Segment{},
+                       pass * Lane::width * division.sides};
+    const auto sums = sum_segment(task, teams, [&](Task share, LaneTeams lanes) {
       return sum_share<Sum>(memory, product, share, Lane{share.first_vector, lanes});
     });
-    const Lane lane = {task.first_vector, groups};
+    const Lane lane = {task.first_vector, teams};
 #pragma unroll
     for (int turn = 0; turn < Lane::width; turn++)
-      if (groups.member() == 0 && lane.vector(turn) < product.vectors)
+      if (has_task && teams.member() == 0 && lane.vector(turn) < product.vectors)
         deliver(product, tiles, tile, segment, lane.vector(turn), sums.of[turn]);
   }
 }
 
 template <typename Sum, typename Lane, typename Pattern, typename Value, typename Vector>
-__global__ void __launch_bounds__(TILE_THREADS)
+__global__ void LAUNCH_BOUNDS(TILE_THREADS, 8)
     multiply_tiles_by_group(int64_t first_task, Pattern pattern, const Value *values,
-                            csr_tiles tiles, Operands<Vector> operands, int log2_side) {
+                            csr_tiles tiles, Operands<Vector> operands, int passes) {
   await_earlier_work();
   const int64_t task = first_task + blockIdx.x;
   const Tile tile(tiles.tiles[task]);
@@ -127,17 +143,10 @@ __global__ void __launch_bounds__(TILE_THREADS)
       typename Memory::Entries(pattern, values, tile, task, &memory->segments, memory->columns),
       memory);
   __syncthreads();
-  sum_tasks<Sum, Lane>(*memory, product, tiles, tile, log2_side);
-}
-
-// Up to eight lanes work side by side on interleaved vectors, but not so many that over a quarter
-// would be idle.
-int log2_side_by_side(const rocspx_dense &x, int lane_width) {
-  const int lanes = divide_up(static_cast<int>(x.cols), lane_width);
-  int log2_side = is_interleaved(&x) ? 3 : 0;
-  while (3 * (divide_up(lanes, 1 << log2_side) << log2_side) > 4 * lanes)
-    log2_side--;
-  return log2_side;
+  const int segments = count_segments(tiles, tile);
+  if (segments > 0)
+    sum_tasks<Sum, Lane>(*memory, product, tiles, tile,
+                         Division(tile, segments, divide_up(product.vectors, Lane::width), passes));
 }
 
 template <typename Sum, typename Vector, typename Pattern, typename Value>
@@ -150,8 +159,7 @@ device_error launch_with_sums(void *stream, const tile_product_args &args, Patte
     using Lane = TypeOf<decltype(lane)>;
     return launch_block_per_task(multiply_tiles_by_group<Sum, Lane, Pattern, Value, Vector>,
                                  shape.started_early(), stream, pattern, values, args.tiles,
-                                 Operands<Vector>(args.operands),
-                                 log2_side_by_side(x, Lane::width));
+                                 Operands<Vector>(args.operands), count_passes(x, Lane::width));
   });
 }
 

@@ -150,6 +150,9 @@ inline int __popcll(unsigned long long bits) {
 inline int __clz(int bits) {
   return bits == 0 ? 32 : __builtin_clz(static_cast<unsigned>(bits));
 }
+inline float __fdividef(float dividend, float divisor) {
+  return dividend / divisor;
+}
 
 // A fiber yields only at a rendezvous, so a plain update is atomic.
 template <typename Value>
