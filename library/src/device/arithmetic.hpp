@@ -22,8 +22,8 @@ __host__ __device__ constexpr Integer divide_up(Integer dividend, Integer diviso
   return (dividend + divisor - 1) / divisor;
 }
 
-// dividend / divisor for a dividend from 0 to 2^20, in a quarter of the instructions: GPUs have no
-// integer divider. The half keeps the quotient further from a whole number than its error reaches.
+// dividend / divisor for a dividend from 0 to 2^20, in floats, since GPUs have no integer divider.
+// The half keeps the quotient further from a whole number than its error reaches.
 __device__ inline int divide_small(int dividend, int divisor) {
   constexpr float half = 0.5F;
   return static_cast<int>(

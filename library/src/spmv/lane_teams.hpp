@@ -6,8 +6,8 @@
 namespace rocspx {
 
 // A team takes one segment, and its members split the segment's terms. A member's lanes work side
-// by side, on different vectors. Neither count need be a power of two, since nine vectors would
-// then take the lanes of sixteen. Lanes that are left over get a team past the last.
+// by side, on different vectors. Either count may be any number: in powers of two, nine vectors
+// would take the lanes of sixteen. Lanes that are left over get a team past the last.
 class LaneTeams {
 public:
   __device__ static int members_in_warp(int sides) { return divide_small(warp_lanes(), sides); }
