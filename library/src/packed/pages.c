@@ -38,8 +38,8 @@ static rocspx_status prepare(rocspx_plan *plan, const plan_source *source, bool 
   TRY(arena_allocate(&plan->memory, pages, sizeof *paged->pages, &paged->pages));
   TRY_DEVICE(launch_list_pages(plan_stream(plan), &args));
 
-  *(tiled_matrix *)plan->state =
-      (tiled_matrix){{.value_type = csr->value_type}, *paged, args.tiles};
+  *(tiled_matrix *)plan->state = (tiled_matrix){
+      {.value_type = csr->value_type, .rows = csr->rows, .nnz = csr->nnz}, *paged, args.tiles};
   plan->packed = (packed_values){.count = csr->nnz};
   *accepted = true;
   return ROCSPX_OK;

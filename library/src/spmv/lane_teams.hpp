@@ -12,6 +12,13 @@ class LaneTeams {
 public:
   __device__ static int members_in_warp(int sides) { return divide_small(warp_lanes(), sides); }
 
+  // Shared memory serves a wide value to a warp in half the turns if its lanes ask in pairs. From
+  // seven lanes up, one more that makes the count even costs a warp of 32 no member.
+  __device__ static int in_pairs(int sides) {
+    constexpr int fewest = 7;
+    return sides >= fewest ? sides + sides % 2 : sides;
+  }
+
   // That many teams in a warp, each as large as it can be.
   __device__ LaneTeams(int sides, int teams)
       : sides_(sides), members_(divide_small(members_in_warp(sides), teams)) {

@@ -38,8 +38,11 @@ struct SpreadLane {
   __device__ LaneValues<Vector, width> load(const Product<Vector> &product, Column column) const {
     LaneValues<Vector, width> factors;
 #pragma unroll
-    for (int index = 0; index < width; index++)
-      factors.of[index] = product.x.from(smaller(vector(index), product.vectors - 1))[column];
+    for (int index = 0; index < width; index++) {
+      const auto x = product.x.from(smaller(vector(index), product.vectors - 1));
+      // The widest elements have no registers to spare for their addresses.
+      factors.of[index] = (sizeof(Vector) < widest_load_bytes ? x.held() : x)[column];
+    }
     return factors;
   }
 };
@@ -75,26 +78,50 @@ inline int count_passes(const rocspx_dense &x, int lane_width) {
   return is_interleaved(&x) ? divide_up(lanes, narrowest_warp / 2) : lanes;
 }
 
+// The lanes that work side by side in one pass.
+inline int count_sides(const rocspx_dense &x, int lane_width) {
+  return divide_up(static_cast<int>(x.cols), count_passes(x, lane_width) * lane_width);
+}
+
 // A warp's loads of x for each entry. Lanes and places in them that get no vector raise it.
 inline double loads_per_entry(const rocspx_dense &x, int lane_width) {
-  const int passes = count_passes(x, lane_width);
-  const int members = narrowest_warp / divide_up(static_cast<int>(x.cols), passes * lane_width);
-  return static_cast<double>(passes * lane_width) / members;
+  const int members = narrowest_warp / count_sides(x, lane_width);
+  return static_cast<double>(count_passes(x, lane_width) * lane_width) / members;
+}
+
+// Three vectors a lane leave registers for half the batch. Where they also leave lanes idle, they
+// must save a good part of the loads.
+inline bool prefers_three_a_lane(const rocspx_dense &x) {
+  constexpr double share_with_idle_lanes = 0.8;
+  const double share = loads_per_entry(x, 3) / loads_per_entry(x, 2);
+  return share < (narrowest_warp % count_sides(x, 3) == 0 ? 1 : share_with_idle_lanes);
+}
+
+// For the widest elements. With a lane each, eight fill a cache line in one load, and ten still
+// leave room for three members in a warp. Short rows gain more by sharing the finding of a row.
+inline bool prefers_one_a_lane(const rocspx_dense &x, int64_t mean_row_length) {
+  constexpr int fewest_vectors = 8;
+  constexpr int most_vectors = narrowest_warp / 3;
+  constexpr int shortest_rows = 10;
+  return is_interleaved(&x) && x.cols >= fewest_vectors && x.cols <= most_vectors &&
+         mean_row_length >= shortest_rows;
 }
 
 // Calls function(tag of the kind of lane that suits x).
 template <typename Sum, typename Vector, typename Function>
-device_error with_lane_kind(const rocspx_dense &x, Function function) {
+device_error with_lane_kind(const rocspx_dense &x, int64_t mean_row_length, Function function) {
   // Compensated sums fill a lane's registers by themselves, and are often of one vector.
   if constexpr (!std::is_same_v<Sum, Vector>) {
     return function(TypeTag<SpreadLane<1>>{});
   } else {
     // Of the widest elements, no load takes two, and the registers do not hold three.
     if constexpr (sizeof(Packet<Vector, 2>) <= widest_load_bytes) {
-      if (loads_per_entry(x, 3) < loads_per_entry(x, 2))
+      if (prefers_three_a_lane(x))
         return function(TypeTag<SpreadLane<3>>{});
       if (PairLane::suits(x, sizeof(Vector)))
         return function(TypeTag<PairLane>{});
+    } else if (prefers_one_a_lane(x, mean_row_length)) {
+      return function(TypeTag<SpreadLane<1>>{});
     }
     return function(TypeTag<SpreadLane<2>>{});
   }

@@ -85,7 +85,7 @@ struct Division {
       : segments(segment_count) {
     // With very few rows, it is the vectors that must give every warp something to do.
     const int passes = larger(fewest_passes, divide_small(warps_in_tile(), segments));
-    sides = divide_small(lanes_per_entry + passes - 1, passes);
+    sides = LaneTeams::in_pairs(divide_small(lanes_per_entry + passes - 1, passes));
     tasks = segments * divide_small(lanes_per_entry + sides - 1, sides);
 
     // Teams keep the block busy. They are also large enough for the average row: lanes that each
@@ -155,7 +155,8 @@ device_error launch_with_sums(void *stream, const tile_product_args &args, Patte
   const rocspx_dense &x = args.operands.x;
   const LaunchShape shape = {args.tiles.count, TILE_THREADS,
                              sizeof(TileMemory<Pattern, Value, Vector>)};
-  return with_lane_kind<Sum, Vector>(x, [&](auto lane) {
+  const int64_t mean_row_length = args.matrix.nnz / larger(args.matrix.rows, int64_t{1});
+  return with_lane_kind<Sum, Vector>(x, mean_row_length, [&](auto lane) {
     using Lane = TypeOf<decltype(lane)>;
     return launch_block_per_task(multiply_tiles_by_group<Sum, Lane, Pattern, Value, Vector>,
                                  shape.started_early(), stream, pattern, values, args.tiles,

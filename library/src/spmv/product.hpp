@@ -31,6 +31,14 @@ public:
     return later;
   }
 
+  // The same vectors, with their address kept in a register. In a loop over from(vector)[index],
+  // nvcc otherwise adds the vector's offset to each element's address anew.
+  __device__ StridedVectors held() const {
+    StridedVectors same = *this;
+    same.data_ = platform::hold_address(data_);
+    return same;
+  }
+
 private:
   char *data_;
   int64_t vector_stride_;

@@ -5,7 +5,7 @@
 
 /* The state of the algorithms that multiply by tiles. */
 typedef struct tiled_matrix {
-  rocspx_matrix_desc matrix;
+  rocspx_matrix_desc matrix; /* with pages, only its value type, rows and nnz */
   paged_pattern paged;
   csr_tiles tiles;
 } tiled_matrix;

@@ -78,4 +78,8 @@ __device__ __forceinline__ Word load_once(const Word *address) {
   return __builtin_nontemporal_load(address);
 }
 
+__device__ inline char *hold_address(char *address) {
+  return address;
+}
+
 } // namespace rocspx::platform

@@ -92,4 +92,8 @@ Word load_once(const Word *address) {
   return word;
 }
 
+inline char *hold_address(char *address) {
+  return address;
+}
+
 } // namespace rocspx::platform

@@ -134,4 +134,12 @@ __device__ __forceinline__ Word load_once(const Word *address) {
   return __ldcs(address);
 }
 
+// The empty assembly hides how the address was made. That also hides that it is in global memory,
+// whose loads are the cheaper ones.
+__device__ __forceinline__ char *hold_address(char *address) {
+  asm("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
 } // namespace rocspx::platform
