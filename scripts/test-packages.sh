@@ -50,7 +50,9 @@ build_user fetched -DROCSPX_GIT_URL="file://$root" -DROCSPX_GIT_TAG="$commit"
 
 say "pip, from a git URL to a wheel and from the wheel"
 python3 -m venv "$work/python"
-quietly "$work/python/bin/pip" wheel --no-deps -w "$work/wheel" "git+file://$root@$commit"
+# No other tests run unoptimised code, where inlining cannot hide a fault. It is quicker to build too.
+quietly "$work/python/bin/pip" wheel --no-deps -w "$work/wheel" \
+  --config-settings cmake.build-type=None "git+file://$root@$commit"
 quietly "$work/python/bin/pip" install "$work"/wheel/*.whl
 cd "$root/clients/tests/python"
 "$work/python/bin/python" -B -m unittest

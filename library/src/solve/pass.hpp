@@ -176,8 +176,10 @@ __global__ void conclude(const pass_args args) {
     static_cast<Number *>(args.work.sums)[which] = {};
 }
 
+// Static, as GCC would otherwise let the linker merge the launches of two files' private passes
+// that have one name.
 template <template <typename> typename PassOf>
-device_error launch_pass(void *stream, const pass_args *args) {
+static device_error launch_pass(void *stream, const pass_args *args) {
   return with_value_type(args->work.b.type, [&](auto value) {
     using Pass = PassOf<TypeOf<decltype(value)>>;
     if constexpr (Pass::sum_count > 0)
