@@ -37,38 +37,33 @@ struct Compensated<Complex<Real>> {
   }
 };
 
-template <typename Sum, typename Value>
-__device__ __forceinline__ void add_product(Sum &sum, Value a, Sum b) {
+template <typename Real, typename Value>
+__device__ __forceinline__ void add_multiple(Value &sum, Real a, Value b) {
   sum += a * b;
-}
-
-// Four fused operations, where a product and then a sum take six.
-template <typename Real>
-__device__ __forceinline__ void add_product(Complex<Real> &sum, Complex<Real> a, Complex<Real> b) {
-  sum += a.real * b;
-  sum += a.imag * Complex<Real>{-b.imag, b.real};
 }
 
 // The product is written as an fma with zero so that the compiler cannot contract it into the
 // addition that follows, which would make the recovered errors wrong.
 template <typename Real>
-__device__ __forceinline__ void add_product(Compensated<Real> &sum, Real a, Real b) {
+__device__ __forceinline__ void add_multiple(Compensated<Real> &sum, Real a, Real b) {
   const Real product = std::fma(a, b, Real{0});
   sum += {product, std::fma(a, b, -product)};
 }
 
 template <typename Real>
-__device__ __forceinline__ void add_product(Compensated<Complex<Real>> &sum, Real a,
-                                            Complex<Real> b) {
-  add_product(sum.real, a, b.real);
-  add_product(sum.imag, a, b.imag);
+__device__ __forceinline__ void add_multiple(Compensated<Complex<Real>> &sum, Real a,
+                                             Complex<Real> b) {
+  add_multiple(sum.real, a, b.real);
+  add_multiple(sum.imag, a, b.imag);
 }
 
-template <typename Real>
-__device__ __forceinline__ void add_product(Compensated<Complex<Real>> &sum, Complex<Real> a,
-                                            Complex<Real> b) {
-  add_product(sum, a.real, b);
-  add_product(sum, a.imag, Complex<Real>{-b.imag, b.real});
+// A complex product is two real multiples: in a plain sum four fused operations, where a product
+// and then a sum take six.
+template <typename Sum, typename Value, typename Vector>
+__device__ __forceinline__ void add_product(Sum &sum, Value a, Vector b) {
+  add_multiple(sum, real_part(a), b);
+  if constexpr (is_complex<Value>)
+    add_multiple(sum, a.imag, Vector{-b.imag, b.real});
 }
 
 template <typename Value>
