@@ -27,7 +27,11 @@ TEST_F(EdgesRead, ReadsOrdinaryFilesLikeACleanOne) {
            "3,0,2.5\n0, 1, -1,\n,,\n", "source,target,weight\n3,0,2.5\n0,1,-1\n",
            "From node;To node;w\n3;0;2.5\n0;1;-1\n",
            "\"a\",\"b\",\"c\"\n\"3\",\"0\",\"2.5\"\n\"0\",\"1\",\"-1\"\n",
-           "3,0,2.5,1289241911.7\n0,1,-1,1289241941.5\n", "3.0e+00 0.0e+00 2.5\n0.0 1.0 -1\n"}) {
+           "3,0,2.5,1289241911.7\n0,1,-1,1289241941.5\n", "3.0e+00 0.0e+00 2.5\n0.0 1.0 -1\n",
+           "3\t\t0\t\t2.5\n0\t1 -1\n", "source,target,weight,label\n3,0,2.5,Main St\n0,1,-1,\n",
+           "source node\ttarget node\tweight\tlabel\n3\t0\t2.5\tMain St\n0\t1\t-1\t\n",
+           "from,to,weight,label\n3,0,2.5,\"a,b\"\n0,1,-1,#ff0000\n",
+           "3 0 2.5 5th Ave\n0 1 -1\n"}) {
     const HostMatrix matrix = read(contents);
     EXPECT_EQ(matrix.entries(), (Entries{{0, 1, -1}, {3, 0, 2.5}})) << contents;
     EXPECT_EQ(std::pair(matrix->rows, matrix->cols), std::pair(int64_t{4}, int64_t{4}));
@@ -37,6 +41,11 @@ TEST_F(EdgesRead, ReadsOrdinaryFilesLikeACleanOne) {
 TEST_F(EdgesRead, RefusesASpreadsheetThatWouldBeMisread) {
   const std::pair<const char *, const char *> files[] = {
       {"source,target,weight\n0,1,1,5\n", "4 fields under 3 headings"},
+      {"0,1,2,a\n1,2,1,5,b\n", "5 fields, but the first edge has 4"},
+      {"source,target,weight\n0,1,\n1,2,\n", ":2: the weight is empty"},
+      {"0\t1\t\t1600000000\n", ":1: the weight is empty"},
+      {"0\t1\t1 000\n", "found \"000\" after the weight"},
+      {"\tfrom\tto\n0\t4\t5\n", "3 fields under 2 headings"},
       {"id,source,target\n0,5,6\n", "\"source\" heads column 2"},
       {"Target,Source\n0,5\n", "\"target\" heads column 1"},
       {"source,target,time,weight\n0,1,1600000000,2\n", "\"weight\" heads column 4"},
@@ -46,6 +55,16 @@ TEST_F(EdgesRead, RefusesASpreadsheetThatWouldBeMisread) {
     EXPECT_FAILS(try_read(contents), ROCSPX_INVALID_FILE, cause);
   options.pattern = 1;
   EXPECT_EQ(read("Source,Target,Type,Weight\n0,1,Directed,2\n")->nnz, 1);
+}
+
+TEST_F(EdgesRead, TellsAPatternFromListsOfNeighbours) {
+  options.pattern = 1;
+  EXPECT_FAILS(try_read("0 1 2 3\n1 2\n"), ROCSPX_INVALID_FILE, ":2: the line has 2 fields");
+  EXPECT_FAILS(try_read("0,1\n1,2,3\n"), ROCSPX_INVALID_FILE, ":2: the line has 3 fields");
+  EXPECT_FAILS(try_read("from\tto\tweight\n1\t2\t6\n0\t\t5\n"), ROCSPX_INVALID_FILE,
+               ":3: the line has 2 fields");
+  EXPECT_EQ(read("from,to,weight\n0,1,\n1,2,3\n")->nnz, 2);
+  EXPECT_EQ(read("0;1;0,5\n1;2;nan;a\n")->nnz, 2);
 }
 
 TEST_F(EdgesRead, KeepsRepeatsAndWeighsAnEdgeAsOne) {
@@ -92,6 +111,7 @@ TEST_F(EdgesRead, NamesTheLineAndTheCause) {
       {"Weight,from,to\n1,4,5\n", "\"weight\" heads column 1"},
       {",from,to\n0,4,5\n", "number the rows"},
       {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 1\n", "Matrix Market"},
+      {"% MatrixMarket matrix coordinate real general\n2 2 1\n1 1 1\n", "Matrix Market"},
       {gzipped("0 1\n1 2\n").substr(0, 22), "cut off"}};
   for (const auto &[contents, message] : cases)
     EXPECT_FAILS(try_read(contents), ROCSPX_INVALID_FILE, message) << contents;

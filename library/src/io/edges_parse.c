@@ -6,20 +6,13 @@
 #include <rocspx/io.h>
 
 #include "core/types.h"
+#include "io/line_fields.h"
 #include "io/numbers.h"
 
 static const char comment_marks[] = "#%";
 
-/* The two vertices and the weight. */
-enum { USED_FIELDS = 3 };
-
-/* Further fields matter only for their headings. */
-enum { KEPT_FIELDS = 8 };
-
-typedef struct line_fields {
-  char *text[KEPT_FIELDS];
-  int count; /* up to the last that is not empty, used or not */
-} line_fields;
+/* Positions in a line. */
+enum { SOURCE, TARGET, WEIGHT };
 
 typedef struct parser {
   line_reader reader;
@@ -27,59 +20,24 @@ typedef struct parser {
   entry_list *list;
   int64_t vertices;
   int headings;
+  bool has_weights; /* that are to be read */
   int first_edge_fields;
+  int first_edge_numbers;
 } parser;
 
-/* What follows the first field separates them all. So where that is a blank or a semicolon, a
- * decimal comma stays in its number and is reported, instead of making a field of the decimals. */
-static char find_separator(const char *line) {
-  const char *after = line + strcspn(line, " \t,;");
-  after += strspn(after, " \t");
-  return *after == ',' || *after == ';' ? *after : ' ';
-}
-
-/* Without the blanks and quotes round it. Null after the last. */
-static char *take_field(char **rest, char separator) {
-  char *field = separator == ' ' ? take_word(rest) : *rest;
-  if (field == NULL)
-    return NULL;
-  char *end = field + strcspn(field, (const char[]){separator, '\0'});
-  if (separator != ' ')
-    *rest = *end == '\0' ? NULL : end + 1;
-  field += strspn(field, " \t\"");
-  while (end > field && strchr(" \t\"", end[-1]) != NULL)
-    end--;
-  *end = '\0';
-  return field;
-}
-
-static line_fields split_line(char *line) {
-  const char separator = find_separator(line);
-  line[strcspn(line, "#")] = '\0';
-  line_fields fields = {0};
-  char *field = NULL;
-  for (int position = 0; (field = take_field(&line, separator)) != NULL; position++) {
-    if (position < KEPT_FIELDS)
-      fields.text[position] = field;
-    if (*field != '\0')
-      fields.count = position + 1;
-  }
-  return fields;
-}
-
-static bool is_name(const char *field) {
-  return *field == '\0' || strchr("0123456789+-.", *field) == NULL;
+static bool reads_weights(const parser *state) {
+  return state->value_type != ROCSPX_NO_TYPE;
 }
 
 /* Fields go by their position, so headings that plainly say otherwise are refused. */
-static rocspx_status check_headings(const line_reader *reader, const line_fields *headings,
-                                    bool reads_weights) {
+static rocspx_status take_headings(parser *state, const line_fields *headings) {
   static const struct {
     const char *name;
     int position;
-  } usual[] = {{"source", 0}, {"src", 0}, {"from", 0},  {"target", 1},
-               {"dst", 1},    {"to", 1},  {"weight", 2}};
-  REQUIRE_IN_FILE(reader, *headings->text[0] != '\0',
+  } usual[] = {{"source", SOURCE}, {"src", SOURCE}, {"from", SOURCE},  {"target", TARGET},
+               {"dst", TARGET},    {"to", TARGET},  {"weight", WEIGHT}};
+  const line_reader *reader = &state->reader;
+  REQUIRE_IN_FILE(reader, *headings->text[SOURCE] != '\0',
                   "the first column has no heading, so it seems to number the rows; remove it");
   for (int position = 0; position < min_int64(headings->count, KEPT_FIELDS); position++)
     for (size_t known = 0; known < sizeof usual / sizeof *usual; known++)
@@ -87,9 +45,12 @@ static rocspx_status check_headings(const line_reader *reader, const line_fields
           reader,
           position == usual[known].position ||
               strcasecmp(headings->text[position], usual[known].name) != 0 ||
-              (usual[known].position == 2 && position > 2 && !reads_weights),
+              (usual[known].position == WEIGHT && position > WEIGHT && !reads_weights(state)),
           "\"%s\" heads column %d; the columns must be the source, the target and then the weight",
           usual[known].name, position + 1);
+  state->headings = headings->count;
+  state->has_weights = reads_weights(state) && headings->count > WEIGHT &&
+                       strcasecmp(headings->text[WEIGHT], "weight") == 0;
   return ROCSPX_OK;
 }
 
@@ -116,16 +77,38 @@ static rocspx_status take_vertex(parser *state, char *field, const char *what, i
 
 static rocspx_status take_weight(const parser *state, line_fields *fields, double *weight) {
   const line_reader *reader = &state->reader;
-  /* Otherwise a cut-off line, or a list of each vertex's neighbours, would pass for edges. */
-  REQUIRE_IN_FILE(reader, fields->count == state->first_edge_fields,
-                  "the line has %d fields, but the first edge has %d", fields->count,
-                  state->first_edge_fields);
-  if (fields->count < USED_FIELDS)
-    return ROCSPX_OK;
-  char *field = fields->text[2];
-  REQUIRE_IN_FILE(reader, *field != '\0', "the weight is empty");
+  char *field = fields->text[WEIGHT];
+  REQUIRE_IN_FILE(reader, fields->count > WEIGHT && *field != '\0', "the weight is empty");
   TRY(take_real(reader, &field, "weight", state->value_type, weight));
   return require_line_end(reader, field, "the weight");
+}
+
+static int count_numbers(const parser *state, const line_fields *fields) {
+  return count_leading_numbers(fields, reads_weights(state) ? WEIGHT + 1 : WEIGHT);
+}
+
+/* Otherwise a cut-off line, a decimal comma or a list of each vertex's neighbours would pass for
+ * edges. Labels after the numbers may come and go, and so may any unread cell under a heading. */
+static rocspx_status check_field_count(const parser *state, const line_fields *fields) {
+  const bool has_headings = state->headings > 0;
+  REQUIRE_IN_FILE(&state->reader, !has_headings || fields->count <= state->headings,
+                  "the line has %d fields under %d headings; is there a decimal comma, or a column "
+                  "with no heading?",
+                  fields->count, state->headings);
+  REQUIRE_IN_FILE(&state->reader,
+                  fields->count == state->first_edge_fields ||
+                      (has_headings && fields->keeps_positions && !reads_weights(state)) ||
+                      count_numbers(state, fields) == state->first_edge_numbers,
+                  "the line has %d fields, but the first edge has %d", fields->count,
+                  state->first_edge_fields);
+  return ROCSPX_OK;
+}
+
+static void note_first_edge(parser *state, const line_fields *fields) {
+  state->first_edge_fields = fields->count;
+  state->first_edge_numbers = count_numbers(state, fields);
+  if (reads_weights(state) && fields->count > WEIGHT)
+    state->has_weights = true;
 }
 
 static rocspx_status parse_line(parser *state, char *line) {
@@ -133,23 +116,19 @@ static rocspx_status parse_line(parser *state, char *line) {
   if (fields.count == 0) /* a spreadsheet's empty row */
     return ROCSPX_OK;
   REQUIRE_IN_FILE(
-      &state->reader, fields.count >= 2,
+      &state->reader, fields.count > TARGET,
       "found only \"%.40s\"; an edge is two vertex numbers, and a comment starts with #",
-      fields.text[0]);
+      fields.text[SOURCE]);
   if (state->list->count == 0) {
-    if (state->headings == 0 && is_name(fields.text[0]) && is_name(fields.text[1])) {
-      state->headings = fields.count;
-      return check_headings(&state->reader, &fields, state->value_type != ROCSPX_NO_TYPE);
-    }
-    state->first_edge_fields = fields.count;
+    if (state->headings == 0 && is_name(fields.text[SOURCE]) && is_name(fields.text[TARGET]))
+      return take_headings(state, &fields);
+    note_first_edge(state, &fields);
   }
-  REQUIRE_IN_FILE(&state->reader, state->headings < USED_FIELDS || fields.count <= state->headings,
-                  "the line has %d fields under %d headings; is there a decimal comma?",
-                  fields.count, state->headings);
   file_entry entry = {.real = 1};
-  TRY(take_vertex(state, fields.text[0], "first vertex", &entry.row));
-  TRY(take_vertex(state, fields.text[1], "second vertex", &entry.column));
-  if (state->value_type != ROCSPX_NO_TYPE)
+  TRY(take_vertex(state, fields.text[SOURCE], "first vertex", &entry.row));
+  TRY(take_vertex(state, fields.text[TARGET], "second vertex", &entry.column));
+  TRY(check_field_count(state, &fields));
+  if (state->has_weights)
     TRY(take_weight(state, &fields, &entry.real));
   return entry_list_append(state->list, entry);
 }
@@ -165,7 +144,7 @@ static rocspx_status parse_file(parser *state, const char *path) {
       break;
     /* Its size line would pass for an edge. */
     REQUIRE_IN_FILE(
-        reader, *line != '%' || strncasecmp(line + strspn(line, "%"), banner, strlen(banner)) != 0,
+        reader, *line != '%' || strncasecmp(line + strspn(line, "% "), banner, strlen(banner)) != 0,
         "this is a Matrix Market file, not an edge list");
     TRY(refuse_error_cells(reader, line));
     if (strchr(comment_marks, *line) == NULL)
