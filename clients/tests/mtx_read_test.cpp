@@ -197,6 +197,8 @@ TEST_F(MtxRead, AnythingElseGivesFileLineAndCause) {
       {general + "2 2 9000000000000\n1 1 5\n", ":3: too few entries"},
       {general + "2 2 1\n1 1 5\n2 2 5\n", ":4: too many entries"},
       {general + "2 2 1\n1 1 1,5\n", ":3: the value \"1,5\" has a decimal comma"},
+      {"%%MatrixMarket matrix array integer general\n2 1\n1.0e3\n1.234\n",
+       ":4: the value 1.234 is not a whole number"},
       {general + "2 2 1\n1 1 1e999\n", ":3: the value 1e999 is beyond the range of ROCSPX_F64"},
       {general + "2 2 1\n1 1 1.5x\n", ":3: the value \"1.5x\" is not a number"},
       {general + "2 2 1\n1 1 5 6\n", ":3: found \"6\" after"},

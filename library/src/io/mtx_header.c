@@ -29,8 +29,8 @@ static const keyword_set fields = {"field",
                                    "real, double, integer, complex or pattern",
                                    {{"real", MTX_REAL},
                                     {"double", MTX_REAL},
-                                    {"integer", MTX_REAL},
-                                    {"unsigned-integer", MTX_REAL}, /* SciPy writes this one */
+                                    {"integer", MTX_INTEGER},
+                                    {"unsigned-integer", MTX_INTEGER}, /* SciPy writes this one */
                                     {"complex", MTX_COMPLEX},
                                     {"pattern", MTX_PATTERN}}};
 

@@ -6,7 +6,7 @@
 #include "core/types.h"
 #include "io/line_reader.h"
 
-typedef enum mtx_field { MTX_REAL, MTX_COMPLEX, MTX_PATTERN } mtx_field;
+typedef enum mtx_field { MTX_REAL, MTX_INTEGER, MTX_COMPLEX, MTX_PATTERN } mtx_field;
 
 typedef enum mtx_symmetry { MTX_GENERAL, MTX_SYMMETRIC, MTX_SKEW, MTX_HERMITIAN } mtx_symmetry;
 

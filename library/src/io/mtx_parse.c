@@ -56,6 +56,10 @@ static rocspx_status take_value(const parser *state, char *rest, file_entry *ent
     return require_line_end(reader, rest, "the indices, though the banner says pattern");
   }
   TRY(take_real(reader, &rest, "value", type, &entry->real));
+  /* 1.234 may be a thousand and more, or the banner may be wrong. */
+  REQUIRE_IN_FILE(
+      reader, state->contents->header.field != MTX_INTEGER || entry->real == trunc(entry->real),
+      "the value %g is not a whole number, though the banner says integer", entry->real);
   if (state->contents->header.field == MTX_COMPLEX)
     TRY(take_real(reader, &rest, "imaginary part", type, &entry->imag));
   return require_line_end(reader, rest, "the entry's value");
