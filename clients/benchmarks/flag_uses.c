@@ -14,6 +14,7 @@ typedef struct flag_use {
 static const flag_use uses[] = {
     {"--transposeA", "spmv or transpose", "N"},
     {"--format", "spmv, csr2ell or csr2dia", "csr"},
+    {"--max-fill", "spmv, csr2ell or csr2dia", NULL},
     {"--order", "spmv", NULL},
     {"--real-matrix", "spmv", NULL},
     {"--alpha", "spmv", "1"},
@@ -39,24 +40,54 @@ static const flag_use uses[] = {
     {"--rhs", "solve", NULL},
 };
 
+/* A function whose name says what it makes takes no flag that says otherwise. */
+static bool contradicts(const char *function, const char *flag, const char *value) {
+  static const char *const clashes[][3] = {{"csr2ell", "--format", "dia"},
+                                           {"csr2dia", "--format", "ell"},
+                                           {"transpose", "--transposeA", "N"}};
+  for (size_t clash = 0; clash < sizeof clashes / sizeof *clashes; clash++)
+    if (strcmp(function, clashes[clash][0]) == 0 && strcmp(flag, clashes[clash][1]) == 0)
+      return strcmp(value, clashes[clash][2]) == 0;
+  return false;
+}
+
 /* No function's name is a part of another's, so a search for the text is enough. */
 void require_heeded(const char *function, const char *flag, const char *value) {
   for (const flag_use *use = uses; use < uses + sizeof uses / sizeof *uses; use++)
     if (strcmp(use->flag, flag) == 0 && strstr(use->functions, function) == NULL &&
         (use->assumed_value == NULL || strcmp(use->assumed_value, value) != 0))
       fatal("%s is for -f %s, not %s", flag, use->functions, function);
+  if (contradicts(function, flag, value))
+    fatal("-f %s cannot take %s %s", function, flag, value);
+}
+
+static void require_coherent_solve(const bench_case *model) {
+  const preconditioner_kind kind = model->preconditioner;
+  if (model->spai.adaptive && kind != PRECONDITION_SPAI)
+    fatal("--eps needs --precond spai");
+  if (model->spai.power > 1 && kind != PRECONDITION_SPAI && kind != PRECONDITION_FSAI)
+    fatal("--power needs --precond spai or fsai");
+  if (model->solve.restart > 0 && model->solve.method != ROCSPX_GMRES)
+    fatal("--restart needs --solver gmres");
+}
+
+static bool runs(const bench_case *model, const char *function) {
+  return strcmp(model->function, function) == 0;
 }
 
 void require_coherent(const bench_case *model) {
-  const bool solves = strcmp(model->function, "solve") == 0;
   if (model->tile != 0 && model->tile_to != 0)
     fatal("give --tile or --tile-to, not both");
   if (model->graph.has_source && model->graph.frontier > 0)
     fatal("give --source or --frontier, not both");
   if (model->spai.max_steps > 0 && !model->spai.adaptive)
     fatal("--steps needs --eps");
-  if (solves && model->spai.adaptive && model->preconditioner != PRECONDITION_SPAI)
-    fatal("--eps needs --precond spai");
+  if (runs(model, "solve"))
+    require_coherent_solve(model);
+  if (runs(model, "spmv") && model->max_fill > 0 && model->format == ROCSPX_CSR)
+    fatal("--max-fill needs --format ell or dia");
+  if (runs(model, "qr") && (model->tile != 0 || model->tile_to != 0 || model->index_types != 0))
+    fatal("--tile, --tile-to and --indextype are for sparse matrices, not -f qr");
   if (model->plan.algorithm != NULL && model->plan.kind != ROCSPX_PACKED)
     fatal("--algorithm needs --plan packed");
   if ((model->graph.symmetrize || model->graph.pattern) && model->source.kind != SOURCE_EDGES)

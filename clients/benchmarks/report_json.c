@@ -6,12 +6,15 @@
 
 #include "report.h"
 
+enum { LAST_IN_UNICODE = 0x10FFFF };
+
 /* A file's name may be any bytes; those that are not UTF-8 become U+FFFD. main sets LC_CTYPE. */
 static void print_string(const char *text) {
   putchar('"');
   while (*text != '\0') {
-    const size_t length = mbrlen(text, strlen(text), &(mbstate_t){0});
-    const bool is_valid = length <= 4;
+    wchar_t character = 0;
+    const size_t length = mbrtowc(&character, text, strlen(text), &(mbstate_t){0});
+    const bool is_valid = length <= 4 && character <= LAST_IN_UNICODE;
     if (!is_valid)
       printf("\\ufffd");
     else if (*text == '"' || *text == '\\')

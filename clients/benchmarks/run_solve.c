@@ -41,6 +41,7 @@ static solve_problem make_problem(bench_session *session, const bench_case *whic
   if (host->rows != host->cols)
     fatal("%s is %" PRId64 " x %" PRId64 ", and solve needs a square matrix", which->source.name,
           host->rows, host->cols);
+  require_finite(host, which->source.name);
   solve_problem problem = {.session = session,
                            .which = which,
                            .matrix = matrix,

@@ -40,6 +40,8 @@ static void describe_inverse(const spai_run *run, int64_t entries, bench_result 
 
 void run_spai(bench_session *session, const bench_case *which, bench_result *result) {
   const bench_matrix *matrix = session_matrix(session, which);
+  if (session->settings.verify)
+    require_finite(&matrix->host, which->source.name);
   spai_run run = {matrix->device, which->spai, NULL, {.struct_size = sizeof run.report}};
   run.options.struct_size = sizeof run.options;
   if (!run.options.adaptive)

@@ -13,8 +13,9 @@ static const char *cure_for(const char *message) {
   static const char *const cures[][2] = {
       {"would have a fill of", "; --max-fill raises it"},
       {"a ROCSPX_PACKED plan can", "; add --plan packed"},
-      {"the data is complex", "; use -r c or -r z"},
+      {"the data is complex", "; use -r c or -r z, without --real-matrix"},
       {"options->max_iterations", "; --max-iterations raises it"},
+      {"the weight is empty", "; --pattern ignores that field"},
       {"the weight \"", "; --pattern ignores that field"}};
   for (size_t cure = 0; cure < sizeof cures / sizeof *cures; cure++)
     if (strstr(message, cures[cure][0]) != NULL)

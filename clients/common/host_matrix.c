@@ -1,6 +1,7 @@
 #include "common/host_matrix.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "common/fatal.h"
@@ -147,6 +148,15 @@ bool holds_pattern(const rocspx_matrix_desc *sorted, const rocspx_matrix_desc *o
         return false;
     }
   return true;
+}
+
+void require_finite(const rocspx_matrix_desc *csr, const char *name) {
+  for (int64_t row = 0; row < csr->rows; row++)
+    for (int64_t entry = row_begin(csr, row); entry < row_end(csr, row); entry++) {
+      const wide_value value = entry_value(csr, entry);
+      if (!isfinite(value.real) || !isfinite(value.imag))
+        fatal("%s has NaN or Inf in row %" PRId64 ", counted from 0", name, row);
+    }
 }
 
 int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr) {

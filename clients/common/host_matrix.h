@@ -56,6 +56,9 @@ rocspx_matrix_desc host_matrix_download(rocspx_context *context, const rocspx_ma
 bool holds_pattern(const rocspx_matrix_desc *sorted, const rocspx_matrix_desc *other,
                    bool lower_only);
 
+/* Exits at NaN or Inf, with which no inverse or solution can be checked. */
+void require_finite(const rocspx_matrix_desc *csr, const char *name);
+
 int64_t host_matrix_longest_row(const rocspx_matrix_desc *csr);
 
 /* The bytes of the three arrays. */

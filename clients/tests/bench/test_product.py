@@ -99,6 +99,8 @@ class Product(BenchCase):
         path = self.folder / os.fsdecode(b'a "b"\\\t\xc3\xa9\xff.mtx')
         path.write_text(EYE)
         self.assertEqual(self.lines("--mtx", path)[0]["matrix"], 'a "b"\\\t\xe9\ufffd.mtx')
+        past_unicode = path.rename(self.folder / os.fsdecode(b"\xf4\x90\x80\x80"))
+        self.assertEqual(self.lines("--mtx", past_unicode)[0]["matrix"], 4 * "\ufffd")
 
     def test_a_vector_of_the_wrong_length_is_refused(self):
         (self.folder / "x.mtx").write_text(EYE)

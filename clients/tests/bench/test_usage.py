@@ -14,6 +14,14 @@ class Usage(BenchCase):
         self.assert_refused("not solve", "--transposeA", "T", "-f", "solve")
         self.assert_refused("--steps needs --eps", "-f", "spai", "--steps", "3")
         self.assert_refused("--precond spai", "-f", "solve", "--eps", "0.3")
+        self.assert_refused("--precond spai or fsai", "-f", "solve", "--power", "2")
+        self.assert_refused("--solver gmres", "-f", "solve", "--restart", "5")
+        self.assert_refused("--format ell or dia", "--max-fill", "9")
+        self.assert_refused("not bfs", "-f", "bfs", "--max-fill", "9")
+        self.assert_refused("not -f qr", "-f", "qr", "--gen", "5x2:3", "--tile", "4")
+        self.assert_refused("cannot take --format dia", "-f", "csr2ell", "--format", "dia")
+        self.assert_refused("cannot take --format ell", "-f", "csr2dia", "--format", "ell")
+        self.assert_refused("cannot take --transposeA N", "-f", "transpose", "--transposeA", "N")
         self.assert_refused("--plan packed", "--algorithm", "pages")
         self.assert_refused("bogus is unknown", "--algorithm", "bogus", "--plan", "packed")
         self.lines("-f", "bfs", "--transposeA", "N", "--gen", "road:5")
@@ -26,6 +34,11 @@ class Usage(BenchCase):
         self.assertEqual(done.returncode, 1)
         self.assertIn("--max-iterations raises it", done.stderr)
         self.assertIn("NOT SOLVED", done.stdout)
+
+    def test_a_matrix_that_is_not_finite_is_named_as_the_cause(self):
+        for function, weight in (("spai", "nan"), ("solve", "inf")):
+            edges = self.edges(f"0 0 1\n1 1 {weight}\n")
+            self.assert_refused("NaN or Inf in row 1", "-f", function, *edges)
 
     def test_an_edge_lists_other_fields_can_be_ignored(self):
         edges = self.edges("0 1 {}\n1 2 {}\n")
