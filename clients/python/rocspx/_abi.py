@@ -11,6 +11,7 @@ from ctypes import (
     c_void_p,
     sizeof,
 )
+from operator import index
 from typing import Any
 
 # Each enumeration's names, in the order of its values. An empty name is one that Python never uses.
@@ -51,6 +52,14 @@ def enumerator(names: tuple[str, ...], name: str, what: str) -> int:
     if not name or name not in names:
         raise ValueError(f"{what} is {name!r}; use one of {', '.join(filter(None, names))}")
     return names.index(name)
+
+
+def integer(c_type: Any, value: int, what: str) -> Any:
+    """ctypes alone would wrap a number that does not fit."""
+    converted = c_type(index(value))
+    if converted.value != value:
+        raise OverflowError(f"{what} is {value}, which is out of range")
+    return converted
 
 
 def _fields(**types: Any) -> list[tuple[str, Any]]:

@@ -59,6 +59,24 @@ def _dense(
     )
 
 
+def _converted(array: Array, dtype: str | None) -> Array:
+    """Rounds to a floating dtype, but changes no number for an integer one.
+
+    With no dtype, those that the C library lacks become float64.
+    """
+    host = np.asarray(array)
+    if host.dtype.kind not in "biufc":
+        raise TypeError(f"an operand is a {type(array).__name__}, not an array of numbers")
+    dtype = dtype or (host.dtype.name if host.dtype.name in _abi.TYPES else "float64")
+    if np.dtype(dtype).kind in "fc" or host.dtype.kind == "c":
+        return host.astype(dtype, order="C", casting="same_kind", copy=False)
+    with np.errstate(invalid="ignore"):
+        whole = host.astype(dtype, order="C", copy=False)
+    if (changed := host[whole != host]).size:
+        raise ValueError(f"an operand holds {changed[0]}, which {dtype} cannot")
+    return whole
+
+
 class HostArrays:
     """Copies to the device and back."""
 
@@ -72,14 +90,7 @@ class HostArrays:
         return Operand(_dense(memory.value, dtype, shape), shape, memory)
 
     def take(self, array: Array, dtype: str | None = None) -> Operand:
-        """Converts to the dtype, but not from complex to real or from floating to integer."""
-        host = np.asarray(array)
-        host = host.astype(
-            dtype or host.dtype.name,
-            order="C",
-            casting="same_kind" if host.size else "unsafe",
-            copy=False,
-        )
+        host = _converted(array, dtype)
         operand = self.empty(host.shape, host.dtype.name)
         call("copy", self._context, operand.owner, c_void_p(host.ctypes.data), c_int64(host.nbytes))
         return operand

@@ -28,6 +28,14 @@ class Csr:
         self.nnz: int = self._desc.nnz
         self.dtype: str = _abi.TYPES[self._desc.value_type]
 
+    def pattern(self) -> "Csr":
+        """The same arrays, without the values."""
+        desc = _abi.MatrixDesc.from_buffer_copy(self._desc)
+        desc.value_type, desc.values = 0, None
+        handle = Handle("matrix_destroy")
+        call("matrix_wrap", self.device.context, byref(desc), handle.address)
+        return Csr(handle, self.device, self.library, self)
+
     def _download(self, address: int | None, count: int, code: int) -> Array:
         host = np.empty(count, _abi.TYPES[code])
         call(
@@ -62,8 +70,13 @@ def _describe(
 
 
 def _upload(source: Any, device: Device, kept_dtypes: tuple[str, ...]) -> Csr:
+    if not (
+        scipy.sparse.issparse(source) or isinstance(source, list) or hasattr(source, "__array__")
+    ):
+        raise TypeError(f"a {type(source).__name__} is not a sparse matrix or an array")
     csr = scipy.sparse.csr_array(source)
-    arrays = {"offsets": csr.indptr, "columns": csr.indices}
+    offsets = csr.indptr.astype(np.promote_types(csr.indptr.dtype, csr.indices.dtype), copy=False)
+    arrays = {"offsets": offsets, "columns": csr.indices}
     if kept_dtypes:
         dtype = csr.dtype.name
         arrays["values"] = csr.data.astype(

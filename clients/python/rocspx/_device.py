@@ -1,6 +1,6 @@
 """One context for each device, shared by all objects there."""
 
-from ctypes import byref, c_void_p
+from ctypes import byref, c_int, c_void_p
 from functools import cache
 
 from . import _abi
@@ -11,7 +11,7 @@ class Device:
     def __init__(self, number: int) -> None:
         self.number = number
         self.context = Handle("context_destroy")
-        call("context_create", number, None, self.context.address)
+        call("context_create", _abi.integer(c_int, number, "device"), None, self.context.address)
         self._stream_owner: object = None
 
     def use_stream(self, stream: int, owner: object) -> None:

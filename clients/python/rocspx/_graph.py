@@ -1,19 +1,21 @@
 """Traversals. Entry (i, j) of a matrix is an edge from vertex i to vertex j."""
 
 from ctypes import byref, c_int64
-from operator import index
 from typing import Any, Literal
+
+import numpy as np
 
 from . import _abi
 from ._arrays import Array, Arrays, Operand, arrays_of, library_of, take_contiguous
 from ._csr import make_csr
 from ._library import Handle, call, exclusive
+from ._matrix import Matrix
 
 _WEIGHTS = ("float32", "float64", "int32", "int64", "uint32", "bool")
 
 
 class Graph:
-    """A matrix of SciPy, CuPy or PyTorch, made ready for many traversals.
+    """A Matrix, or one of SciPy, CuPy or PyTorch, made ready for many traversals.
 
     `symmetric` and `push_only` each save a transposed copy. Unless `weighted`, each edge weighs 1.
     """
@@ -28,7 +30,11 @@ class Graph:
         push_only: bool = False,
         device: int = 0,
     ) -> None:
-        self._csr = make_csr(matrix, device, _WEIGHTS if weighted else ())
+        if isinstance(matrix, Matrix):
+            self._csr = matrix._stored() if weighted else matrix._stored().pattern()
+        else:
+            self._csr = make_csr(matrix, device, _WEIGHTS if weighted else ())
+        self._arrays()  # selects the stream that wrote the matrix
         self._handle = Handle("graph_destroy")
         options = _abi.GraphOptions(symmetric=symmetric, push_only=push_only)
         call("graph_create", self._csr.handle, byref(options), self._handle.address)
@@ -52,7 +58,7 @@ def _search(matrix: Any, source: int, with_parents: bool) -> tuple[Array, Array]
     levels = arrays.empty(graph.shape[:1], "int32")
     parents = arrays.empty(graph.shape[:1], "int32") if with_parents else None
     options = _abi.BfsOptions(parents=parents.view if parents else _abi.Dense())
-    call("bfs", graph._handle, c_int64(index(source)), byref(options), levels.view)
+    call("bfs", graph._handle, _abi.integer(c_int64, source, "source"), byref(options), levels.view)
     return arrays.give(levels), arrays.give(parents) if parents else None
 
 
@@ -70,9 +76,11 @@ def bfs_tree(graph: Any, source: int) -> tuple[Array, Array]:
 def sssp(graph: Any, source: int) -> Array:
     """The distance from the source to each vertex, or infinity, or an integer type's largest."""
     prepared = _as_graph(graph, push_only=True)
+    if prepared._csr.dtype == "bool":
+        raise TypeError("bool weights have no sums; use Graph(matrix, weighted=False)")
     arrays = prepared._arrays()
     distances = arrays.empty(prepared.shape[:1], prepared._csr.dtype or "float32")
-    call("sssp", prepared._handle, c_int64(index(source)), None, distances.view)
+    call("sssp", prepared._handle, _abi.integer(c_int64, source, "source"), None, distances.view)
     return arrays.give(distances)
 
 
@@ -106,6 +114,8 @@ def vxm(
     With no values, each counts as 1. Only the columns whose element of `mask` passes `select` are
     kept; by default, those that are not zero.
     """
+    if library_of(indices) == "numpy" and np.asarray(indices).dtype == bool:
+        raise TypeError("indices is a mask; np.flatnonzero gives its indices")
     prepared = _as_graph(graph)
     arrays = arrays_of(library_of(indices), prepared._csr.device)
     u_indices = take_contiguous(arrays, indices, "int64")

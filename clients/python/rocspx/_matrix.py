@@ -19,8 +19,9 @@ _FLOATING = ("float32", "float64", "complex64", "complex128")
 class Matrix:
     """A sparse matrix on a GPU, for `A @ x`, `A.T @ y` and `A.H @ y`.
 
-    A SciPy matrix is copied to `device`. CSR of CuPy or PyTorch is used where it lies. The other
-    arguments are those of its plans, each of which is made at the first product that needs it.
+    A SciPy matrix is copied to `device`. CSR of CuPy or PyTorch, or another Matrix, is used where
+    it lies. The other arguments are those of its plans, each of which is made at the first product
+    that needs it.
     """
 
     __array_ufunc__ = None  # NumPy is not to take this for an array of one object
@@ -34,9 +35,10 @@ class Matrix:
         compensated: bool = False,
         device: int = 0,
     ) -> None:
-        self._csr = matrix if isinstance(matrix, Csr) else make_csr(matrix, device, _FLOATING)
+        source = matrix._csr if isinstance(matrix, Matrix) else matrix
+        self._csr: Csr = source if isinstance(source, Csr) else make_csr(source, device, _FLOATING)
         self._options = {"kind": packed, "reproducible": reproducible, "compensated": compensated}
-        self._operation = "forward"
+        self._operation: str = matrix._operation if isinstance(matrix, Matrix) else "forward"
         self._plans: dict[tuple[str, str, bool], Handle] = {}  # shared with the transposes
 
     @property
@@ -77,6 +79,8 @@ class Matrix:
     @exclusive
     def refresh(self) -> None:
         """Takes the present values of a CuPy or PyTorch matrix into the packed plans."""
+        if self._csr.library == "numpy":
+            raise ValueError("this matrix has its own copy of the values; make a new Matrix")
         arrays_of(self._csr.library, self._csr.device)  # selects the stream that wrote them
         for plan in self._plans.values():
             call("plan_refresh", plan)
@@ -99,6 +103,11 @@ class Matrix:
         if self._operation == "forward":
             return stored
         return (stored.conj() if self._operation == "adjoint" else stored).T.tocsr()
+
+    def _stored(self) -> Csr:
+        if self._operation != "forward":
+            raise ValueError("this takes a matrix as it is stored, not its .T or .H")
+        return self._csr
 
     def _adjoint_product(self, y: Array) -> Array:
         if self._operation == "transpose":
@@ -138,6 +147,14 @@ class Composition:
 
     outer: Matrix
     inner: Matrix
+
+    def __post_init__(self) -> None:
+        if self.outer.shape[1] != self.inner.shape[0]:
+            raise ValueError(f"the shapes {self.outer.shape} and {self.inner.shape} do not chain")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.outer.shape[0], self.inner.shape[1]
 
     def __matmul__(self, vectors: Array) -> Array:
         return self.outer @ (self.inner @ vectors)

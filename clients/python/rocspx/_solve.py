@@ -31,14 +31,8 @@ class SolveError(Error):
     solution: Solution
 
 
-def _as_matrix(matrix: Any) -> Matrix:
-    return matrix if isinstance(matrix, Matrix) else Matrix(matrix)
-
-
-def _stored(matrix: Matrix) -> Csr:
-    if matrix._operation != "forward":
-        raise ValueError("this takes a matrix as it is stored, not its .T or .H")
-    return matrix._csr
+def _as_matrix(matrix: Any, device: int = 0) -> Matrix:
+    return matrix if isinstance(matrix, Matrix) else Matrix(matrix, device=device)
 
 
 @exclusive
@@ -47,12 +41,12 @@ def _derive(
 ) -> Matrix:
     """Calls name(source, *before, &result, *after). The result has the source's plan options."""
     matrix = _as_matrix(source)
-    csr = _stored(matrix)
+    csr = matrix._stored()
     arrays_of(csr.library, csr.device)  # selects the stream that wrote the values
     handle = Handle("matrix_destroy")
     call(name, csr.handle, *before, handle.address, *after)
     derived = Matrix(Csr(handle, csr.device, "numpy"))
-    derived._options = matrix._options
+    derived._options = dict(matrix._options)
     return derived
 
 
@@ -67,12 +61,17 @@ def spai(
     max_additions: int = 0,
     max_entries: int = 0,
 ) -> tuple[Matrix, SpaiReport]:
-    """The sparse approximate inverse. With `eps` it is adaptive. A zero takes the C default."""
-    given = None if pattern is None else _as_matrix(pattern)
+    """The sparse approximate inverse. With `eps` it is adaptive. A zero count takes its default."""
+    if eps == 0:
+        raise ValueError("eps is 0; use a number above 0, or None to keep the pattern")
+    if eps is None and (max_steps or max_additions or max_entries):
+        raise ValueError("max_steps, max_additions and max_entries need eps")
+    source = _as_matrix(matrix)
+    given = None if pattern is None else _as_matrix(pattern, source._csr.device.number)
     options = _abi.SpaiOptions(
         side=_abi.enumerator(_abi.SIDES, side, "side"),
         adaptive=eps is not None,
-        pattern=None if given is None else _stored(given).handle.value,
+        pattern=None if given is None else given._stored().handle.value,
         power=power,
         eps=eps or 0,
         max_steps=max_steps,
@@ -80,13 +79,16 @@ def spai(
         max_entries=max_entries,
     )
     report = _abi.SpaiReport()
-    inverse = _derive("spai", matrix, (byref(options),), (byref(report),))
+    inverse = _derive("spai", source, (byref(options),), (byref(report),))
     return inverse, SpaiReport(*(getattr(report, name) for name in SpaiReport._fields))
 
 
 def fsai(matrix: Any, *, power: int = 1) -> Matrix:
     """The factor G of a Hermitian positive definite matrix. The preconditioner is `G.H @ G`."""
-    return _derive("fsai", matrix, (byref(_abi.FsaiOptions(power=power)),))
+    factor = _derive("fsai", matrix, (byref(_abi.FsaiOptions(power=power)),))
+    # Only a packed G.H can be reproducible or compensated.
+    factor._options["kind"] = any(factor._options.values())
+    return factor
 
 
 def jacobi(matrix: Any) -> Matrix:
@@ -94,11 +96,11 @@ def jacobi(matrix: Any) -> Matrix:
     return _derive("jacobi", matrix)
 
 
-def _factors(operator: Any) -> tuple[Matrix, ...]:
+def _factors(operator: Any, device: int = 0) -> tuple[Matrix, ...]:
     """In the order in which they are applied."""
     if isinstance(operator, Composition):
         return operator.inner, operator.outer
-    return (_as_matrix(operator),)
+    return (_as_matrix(operator, device),)
 
 
 def _operator(factors: tuple[Matrix, ...], b: Operand) -> object:
@@ -124,8 +126,8 @@ def solve(
     `a` and the preconditioner are each a matrix or a Composition. A zero takes the C default.
     """
     a_factors = _factors(a)
-    m_factors = () if preconditioner is None else _factors(preconditioner)
     device = a_factors[0]._csr.device
+    m_factors = () if preconditioner is None else _factors(preconditioner, device.number)
     if any(factor._csr.device is not device for factor in a_factors + m_factors):
         raise ValueError("the matrices are on different devices")
     arrays = arrays_of(library_of(b), device)

@@ -29,6 +29,15 @@ class Graphs:
             self.assertEqual(levels[parents[vertex]], levels[vertex] - 1)
             self.assertGreater(host[parents[vertex], vertex], 0)
 
+    def test_a_matrix_on_the_device_serves_as_a_graph(self):
+        host = sparse_graph()
+        a = rocspx.Matrix(self.matrix(host))
+        unweighted = rocspx.Graph(a, weighted=False)
+        assert_allclose(self.host(rocspx.sssp(a, 5)), dijkstra(host, indices=5))
+        del a
+        hops = dijkstra(host, indices=5, unweighted=True)
+        assert_array_equal(self.host(rocspx.sssp(unweighted, 5)), hops)
+
     def test_vxm_is_the_masked_product(self):
         host = random_matrix(20, 30)
         rows, weights, mask = np.array([7, 1, 12]), np.array([1.0, 2, 3]), np.arange(30) % 3
@@ -52,6 +61,17 @@ class Integers(unittest.TestCase):
         assert_array_equal(rocspx.vxm(graph, []), [[], []])
         assert_array_equal(rocspx.sssp(graph, 1), [np.inf, 0, 1])
 
+    def test_a_number_is_converted_only_if_it_stays_the_same(self):
+        edge = scipy.sparse.csr_array([[0, 1], [0, 0]])
+        for dtype in ("int32", "int64", "uint32", "bool"):
+            for one in (1, 1.0):
+                assert_array_equal(rocspx.vxm(edge.astype(dtype), [0], [one]), [[1], [1]])
+            for value in (0.5, 2**63, np.nan):
+                with self.assertRaisesRegex(ValueError, f"which {dtype} cannot"):
+                    rocspx.vxm(edge.astype(dtype), [0], [value])
+        mask = np.array([1, -1], np.int8)
+        assert_array_equal(rocspx.vxm(edge, [0], mask=mask, select="negative"), [[1], [1]])
+
     def test_mistakes_are_named(self):
         graph = rocspx.Graph(scipy.sparse.csr_array([[0, 5], [0, 0]]))
         assert_array_equal(rocspx.sssp(graph, 0), [0, 5])
@@ -61,3 +81,9 @@ class Integers(unittest.TestCase):
             rocspx.vxm(graph, [9])
         with self.assertRaisesRegex(ValueError, "2 indices and 1 values"):
             rocspx.vxm(graph, [0, 1], [1])
+        with self.assertRaisesRegex(TypeError, "flatnonzero"):
+            rocspx.vxm(graph, np.array([True, False]))
+        with self.assertRaisesRegex(OverflowError, "source is"):
+            rocspx.bfs(graph, 2**64)
+        with self.assertRaisesRegex(TypeError, "weighted=False"):
+            rocspx.sssp(scipy.sparse.csr_array([[True]]), 0)

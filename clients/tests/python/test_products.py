@@ -115,6 +115,24 @@ class Scipy(unittest.TestCase):
             x = scipy.sparse.linalg.lsqr(a.linear_operator(), b, atol=1e-12, btol=1e-12)[0]
             assert_allclose(x, np.linalg.lstsq(dense.toarray(), b, rcond=None)[0], atol=1e-8)
 
+    def test_a_matrix_takes_new_options_without_a_copy(self):
+        host, y = random_matrix(4, 6), random_array((4,))
+        turned = rocspx.Matrix(rocspx.Matrix(host).T, packed=True, reproducible=True)
+        assert_close(turned @ y, host.T @ y)
+        self.assertEqual((turned @ turned.T).shape, (6, 6))
+
+    def test_a_misuse_is_named(self):
+        host = random_matrix(4, 6)
+        a = rocspx.Matrix(host, device=np.int64(0))
+        with self.assertRaisesRegex(ValueError, "own copy"):
+            a.refresh()
+        with self.assertRaisesRegex(ValueError, "do not chain"):
+            a @ a
+        with self.assertRaisesRegex(TypeError, "csr_array, not an array of numbers"):
+            a @ host.T.tocsr()
+        with self.assertRaisesRegex(TypeError, "integer"):
+            rocspx.Matrix(host, device="cuda:0")
+
     def test_a_column_out_of_range_is_named(self):
         host = random_matrix(5, 40)
         host.indices[0] = 40

@@ -60,6 +60,14 @@ class Preconditioners(unittest.TestCase):
             assert_allclose(report.residual_norm, np.linalg.norm(product.toarray() - np.eye(30)))
             self.assertEqual(rocspx.spai(host, side=side, pattern=inverse)[0].nnz, inverse.nnz)
 
+    def test_fsai_serves_a_reproducible_or_compensated_matrix(self):
+        host, b = laplacian(4), random_array((16,))
+        for option in ("reproducible", "compensated"):
+            a = rocspx.Matrix(host, **{option: True})
+            factor = rocspx.fsai(a)
+            x = rocspx.solve(a, b, method="cg", preconditioner=factor.H @ factor).x
+            assert_allclose(host @ x, b, atol=1e-7)
+
     def test_jacobi_is_the_inverse_diagonal(self):
         assert_array_equal(rocspx.jacobi(laplacian(3)).to_scipy().toarray(), np.eye(9) / 4)
 
@@ -70,3 +78,9 @@ class Preconditioners(unittest.TestCase):
             rocspx.fsai(-laplacian(2))
         with self.assertRaisesRegex(ValueError, "as it is stored"):
             rocspx.spai(rocspx.Matrix(laplacian(2)).T)
+        with self.assertRaisesRegex(ValueError, "eps is 0"):
+            rocspx.spai(laplacian(2), eps=0)
+        with self.assertRaisesRegex(ValueError, "need eps"):
+            rocspx.spai(laplacian(2), max_steps=3)
+        with self.assertRaisesRegex(TypeError, "a tuple is not a sparse matrix"):
+            rocspx.solve(laplacian(2), np.ones(4), preconditioner=rocspx.spai(laplacian(2)))
