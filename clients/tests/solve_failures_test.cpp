@@ -48,6 +48,15 @@ TEST_P(SolveFailures, StopsAtOnceAtNanOrInf) {
   }
 }
 
+TEST_P(SolveFailures, SeesNanThatAnEmptyColumnHidesFromTheResidual) {
+  System system = system_of(HostMatrix(2, 2, {{0, 0, 1}}));
+  system.b.fill({0, 0});
+  system.b.set(0, {1, 0});
+  system.x.set(0, {0, 0});
+  system.options.start_from_x = 1;
+  EXPECT_FAILS(system.solve(), ROCSPX_NOT_FINITE, "guess");
+}
+
 TEST_P(SolveFailures, BreaksDownOnAMatrixOfZeros) {
   System system = system_of(HostMatrix(5, 5, {}));
   EXPECT_FAILS(system.solve(), ROCSPX_BREAKDOWN, "iteration 0");
@@ -90,6 +99,46 @@ TEST_F(SolveBreakdown, OnlyGmresWithRoomSolvesARotation) {
   EXPECT_TRUE(system.converges());
   system.options.restart = 1;
   EXPECT_FAILS(system.solve(), ROCSPX_NOT_CONVERGED, "restarts no longer");
+}
+
+// Rounding leaves the last pivot just off zero, and a division by it would make x huge.
+TEST_F(SolveBreakdown, GmresStopsAtTheLeastSquaresOfASingularSystem) {
+  for (const rocspx_type type : {ROCSPX_F32, ROCSPX_F64, ROCSPX_C32, ROCSPX_C64}) {
+    System system(context(), HostMatrix(2, 2, {{0, 0, 1}}, plain_types(type)), ROCSPX_GMRES);
+    system.b.set(0, {2, 0});
+    system.b.set(1, {3, 0});
+    EXPECT_NE(system.solve(), ROCSPX_OK);
+    EXPECT_NEAR(system.report.residual, 3 / std::sqrt(13.0), 1e-6);
+    EXPECT_TRUE(system.report_is_true());
+  }
+}
+
+// With a huge x, the rounded A x would be exactly b.
+TEST_F(SolveBreakdown, GmresClaimsNoSolutionWhereThereIsNone) {
+  const Entries entries = {{0, 0, 3}, {0, 1, 1}, {0, 2, 1}, {1, 1, 3},
+                           {1, 2, 3}, {2, 0, 1}, {2, 1, 1}, {2, 2, 1}};
+  System system(context(), HostMatrix(3, 3, entries), ROCSPX_GMRES);
+  system.b.fill({2, 0});
+  system.b.set(0, {3, 0});
+  EXPECT_NE(system.solve(), ROCSPX_OK);
+}
+
+// The second difference with free ends, and a b that does not add up to zero.
+TEST_F(SolveBreakdown, GmresReturnsNoIterateWorseThanItsStart) {
+  constexpr int64_t rows = 20;
+  Entries entries;
+  for (int64_t row = 0; row + 1 < rows; row++)
+    entries.insert(entries.end(),
+                   {{row, row, 1}, {row, row + 1, -1}, {row + 1, row, -1}, {row + 1, row + 1, 1}});
+  for (const rocspx_type type : {ROCSPX_F32, ROCSPX_F64}) {
+    System system(context(), HostMatrix(rows, rows, entries, plain_types(type)), ROCSPX_GMRES);
+    for (int64_t row = 0; row < rows; row++)
+      system.b.set(row, {1.0L + row % 3, 0});
+    system.options.max_iterations = 100;
+    EXPECT_NE(system.solve(), ROCSPX_OK);
+    EXPECT_LE(system.report.residual, 1);
+    EXPECT_TRUE(system.report_is_true());
+  }
 }
 
 // One sound call, for a test to spoil.

@@ -20,7 +20,7 @@ typedef struct rocspx_operator {
 typedef enum rocspx_solve_method ROCSPX_ENUM_BASE {
   ROCSPX_BICGSTAB = 0, /* any A; an iteration applies A and the preconditioner twice */
   ROCSPX_CG = 1,       /* A and the preconditioner are Hermitian and positive definite */
-  ROCSPX_GMRES = 2     /* any A; the residual never grows */
+  ROCSPX_GMRES = 2     /* any A; it returns no x worse than the one it began with */
 } rocspx_solve_method;
 
 typedef struct rocspx_solve_report {

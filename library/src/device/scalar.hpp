@@ -1,6 +1,8 @@
 // The value types of kernels: float, double, and a complex number of either.
 #pragma once
 
+#include <cfloat>
+
 #include <rocspx/dense.h>
 
 #include "platform.hpp"
@@ -45,6 +47,8 @@ template <typename Value>
 using RealOf = typename ValueTraits<Value>::Real;
 template <typename Value>
 constexpr bool is_complex = ValueTraits<Value>::is_complex;
+template <typename Value>
+constexpr double epsilon_of = sizeof(RealOf<Value>) == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
 
 template <typename Value>
 __device__ inline bool is_zero(Value value) {

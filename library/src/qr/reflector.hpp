@@ -12,7 +12,7 @@ namespace rocspx {
 template <typename Real>
 struct Precision {
   static constexpr bool is_double = sizeof(Real) == sizeof(double);
-  static constexpr Real epsilon = static_cast<Real>(is_double ? DBL_EPSILON : FLT_EPSILON);
+  static constexpr Real epsilon = static_cast<Real>(epsilon_of<Real>);
 
   // A sum of squares between these two has not overflowed, and has lost nothing above epsilon^2 of
   // itself. Scaling by rescue, up or down, brings any other column that near.

@@ -1,6 +1,4 @@
 // The passes between cycles, which alone touch the caller's b and x.
-#include <cfloat>
-
 #include "solve/pass.hpp"
 
 namespace rocspx {
@@ -66,6 +64,15 @@ struct AdvanceX : Pass<Value> {
 };
 
 template <typename Value>
+struct RestoreX : Pass<Value> {
+  static constexpr bool runs_after_stop = true;
+
+  __device__ void visit(int64_t piece, Wide<Value> * /*sums*/) const {
+    store(this->args.work.x, piece, this->source[piece]);
+  }
+};
+
+template <typename Value>
 struct BeginCycle : Pass<Value> {
   static constexpr bool runs_after_stop = true;
   static constexpr int sum_count = 2;
@@ -76,18 +83,19 @@ struct BeginCycle : Pass<Value> {
     const Piece<Value> r = b - scaled(work.state->scale, this->product[piece]);
     this->residual[piece] = r;
     this->correction[piece] = {};
-    sums[0] += dot(r, r);
+    // The second term is NaN unless x is finite. An empty column of A would hide that from r.
+    const Piece<Value> x = this->direction[piece];
+    sums[0] += dot(r, r) + dot(Piece<Value>{}, x);
     sums[1] += dot(b, b);
   }
 
   // A cycle cannot gain more digits than the type has, so there it ends even if the tolerance is
   // smaller still.
   __device__ void conclude(const Conclusion &now) const {
-    constexpr double epsilon = sizeof(RealOf<Value>) == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
     krylov_state &state = now.state;
     state.b_norm = sqrt(now.sums[1].real);
     state.residual = sqrt(now.sums[0].real) / state.b_norm;
-    state.target = larger(this->args.work.tolerance, epsilon * state.residual);
+    state.target = larger(this->args.work.tolerance, epsilon_of<Value> * state.residual);
     state.steps = 0;
     state.stop = STOP_NONE;
     now.scalars = {};
@@ -103,6 +111,10 @@ EXTERN_C device_error launch_choose_scale(void *stream, const pass_args *args) {
 
 EXTERN_C device_error launch_advance_x(void *stream, const pass_args *args) {
   return launch_pass<AdvanceX>(stream, args);
+}
+
+EXTERN_C device_error launch_restore_x(void *stream, const pass_args *args) {
+  return launch_pass<RestoreX>(stream, args);
 }
 
 EXTERN_C device_error launch_begin_cycle(void *stream, const pass_args *args) {

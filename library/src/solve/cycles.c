@@ -28,7 +28,8 @@ typedef struct history {
   krylov_stop stop;           /* of the latest cycle */
   double first_residual;
   double best_residual;
-  int idle_cycles; /* since the best */
+  int idle_cycles;   /* since the best */
+  bool has_better_x; /* than the present one, and the report describes that */
   bool was_told_to_stop;
 } history;
 
@@ -40,9 +41,15 @@ static rocspx_status read_state(const solver *solve, history *past) {
 static rocspx_status begin_cycle(const solver *solve, history *past) {
   TRY(run_pass(solve, launch_begin_cycle, (pass_args){0}));
   TRY(read_state(solve, past));
-  past->report.residual = past->state.residual;
-  past->idle_cycles = past->state.residual < past->best_residual ? 0 : past->idle_cycles + 1;
+  const bool is_best = past->state.residual < past->best_residual;
+  past->idle_cycles = is_best ? 0 : past->idle_cycles + 1;
   past->best_residual = fmin(past->best_residual, past->state.residual);
+  past->has_better_x = solve->method->returns_best_x && !is_best && isfinite(past->best_residual);
+  past->report.residual = past->has_better_x ? past->best_residual : past->state.residual;
+  const krylov_work *work = &solve->work;
+  if (solve->method->returns_best_x && is_best)
+    TRY_DEVICE(runtime_copy(solve->context->stream, work->best_x, work->direction,
+                            work->pieces * PIECE_BYTES));
   return ROCSPX_OK;
 }
 
@@ -130,7 +137,7 @@ static rocspx_status check_outlook(const solver *solve, const history *past) {
     return ROCSPX_OK;
   if (!isfinite(past->state.b_norm))
     return give_up(solve, past, ROCSPX_NOT_FINITE, "b holds NaN or Inf");
-  if (past->stop == STOP_NOT_FINITE || !isfinite(past->report.residual))
+  if (past->stop == STOP_NOT_FINITE || !isfinite(past->state.residual))
     return give_up(solve, past, ROCSPX_NOT_FINITE,
                    "the guess or an operator gave NaN or Inf, or a number overflowed");
   if (past->stop == STOP_INDEFINITE_MATRIX)
@@ -143,10 +150,11 @@ static rocspx_status check_outlook(const solver *solve, const history *past) {
   if (past->was_told_to_stop)
     return give_up(solve, past, ROCSPX_STOPPED, "options->progress asked to stop");
   if (has_stalled)
-    return give_up(solve, past, ROCSPX_NOT_CONVERGED,
-                   past->stop == STOP_AT_TARGET
-                       ? "rounding in this precision allows no smaller residual"
-                       : "restarts no longer lower the residual");
+    return give_up(
+        solve, past, ROCSPX_NOT_CONVERGED,
+        past->stop == STOP_AT_TARGET
+            ? "rounding in this precision allows no smaller residual, or an operator is singular"
+            : "restarts no longer lower the residual");
   if (past->report.iterations >= solve->options.max_iterations)
     return give_up(solve, past, ROCSPX_NOT_CONVERGED, "that is options->max_iterations");
   return ROCSPX_OK;
@@ -167,7 +175,9 @@ static rocspx_status cycle_to_the_end(const solver *solve, history *past, rocspx
   TRY(begin_first_cycle(solve, past));
   while ((*outlook = check_outlook(solve, past)) == ROCSPX_OK && !has_converged(solve, past))
     TRY(run_cycle(solve, past));
-  return ROCSPX_OK;
+  if (past->has_better_x)
+    TRY(run_sweep(solve, launch_restore_x, (pass_args){.source = solve->work.best_x}));
+  return solve->method->returns_best_x ? context_wait(solve->context) : ROCSPX_OK;
 }
 
 rocspx_status run_cycles(const solver *solve, rocspx_solve_report *report) {

@@ -100,29 +100,39 @@ struct Step : Pass<Value> {
     sums[0] += dot(w, w);
   }
 
-  // Applies the earlier rotations to the new column, and returns its diagonal element.
-  __device__ Number rotate_column(const Tables &tables, int64_t last) const {
+  struct Rotated {
+    Number diagonal;
+    double squares_above; // the sum of those of the column's other elements
+  };
+
+  // Applies the earlier rotations to the new column.
+  __device__ Rotated rotate_column(const Tables &tables, int64_t last) const {
     const auto entry = [&](int64_t row) {
       return projections(this->args.work, 0)[row] + projections(this->args.work, 1)[row];
     };
     Number upper = entry(0);
+    double squares = 0;
     for (int64_t row = 0; row < last; row++) {
       const Number lower = entry(row + 1);
       const Number cosine = tables.cosines[row];
       const Number sine = tables.sines[row];
-      tables.column(last)[row] = conjugate(cosine) * upper + sine * lower;
+      const Number element = conjugate(cosine) * upper + sine * lower;
+      tables.column(last)[row] = element;
+      squares += squared_magnitude(element);
       upper = cosine * lower - sine * upper;
     }
-    return upper;
+    return {upper, squares};
   }
 
   __device__ void conclude(const Conclusion &now) const {
     const Tables tables(this->args.work);
     const int64_t last = now.state.steps;
-    const Number diagonal = rotate_column(tables, last);
+    const auto [diagonal, squares_above] = rotate_column(tables, last);
     const double below = sqrt(now.sums[0].real);
     const Number length = {hypot(magnitude(diagonal), below), 0};
-    if (is_zero(length)) {
+    // A column that only rounding sets apart from the earlier ones would get a huge weight.
+    constexpr double rounding = 4 * epsilon_of<Value>;
+    if (is_zero(length) || length.real < rounding * sqrt(squares_above)) {
       now.state.stop = STOP_ZERO_DIVISOR;
       return;
     }

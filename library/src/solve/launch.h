@@ -68,6 +68,7 @@ typedef struct krylov_work {
 
   void *projections[2]; /* GMRES's: restart numbers for each round of Gram-Schmidt */
   void *tables;
+  void *best_x;
 } krylov_work;
 
 /* Sums that go through the caller's hook need their conclusion launched apart. */
@@ -92,7 +93,9 @@ typedef device_error pass_launcher(void *stream, const pass_args *args);
 EXTERN_C pass_launcher launch_choose_scale;
 /* x = direction = (keeps_x ? x : 0) + source / scale. Has no sums. */
 EXTERN_C pass_launcher launch_advance_x;
-/* residual = scale * (b - product) and correction = 0, and a cycle begins. */
+/* x = source. Has no sums. */
+EXTERN_C pass_launcher launch_restore_x;
+/* residual = scale * (b - product) and correction = 0, and a cycle begins. The direction is x. */
 EXTERN_C pass_launcher launch_begin_cycle;
 
 /* The methods, whose files say what each pass does. */

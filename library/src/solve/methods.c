@@ -56,5 +56,6 @@ const krylov_method bicgstab_method = {
 
 const krylov_method gmres_method = {.name = "GMRES",
                                     .preconditions_from_right = true,
+                                    .returns_best_x = true,
                                     .iterate = iterate_gmres,
                                     .end = launch_gmres_end};

@@ -12,6 +12,8 @@ typedef struct krylov_method {
   const char *name;
   /* Works on A * M, so that its correction has yet to go through the preconditioner. */
   bool preconditions_from_right;
+  /* Its residual can grow only by rounding, as on a singular system, and then that x is useless. */
+  bool returns_best_x;
   /* One iteration, counted from the start of the cycle. */
   rocspx_status (*iterate)(const solver *solve, int64_t step);
   /* Completes the correction. May be null. */

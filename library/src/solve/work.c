@@ -50,6 +50,8 @@ static int64_t lay_out(solver *solve, void *start) {
     work->projections[1] = carve(&memory, work->restart * NUMBER_BYTES);
     work->tables = carve(&memory, GMRES_TABLE_NUMBERS(work->restart) * NUMBER_BYTES);
   }
+  if (solve->method->returns_best_x)
+    work->best_x = carve(&memory, vector_bytes);
 
   const int64_t between = max_int64(solve->a.between.rows, solve->preconditioner.between.rows);
   solve->a.between.data = carve(&memory, between * rocspx_type_size(work->b.type));
@@ -78,7 +80,7 @@ rocspx_status allocate_work(solver *solve, arena *scratch) {
 
   /* Past this check, no size overflows. */
   const double restart = (double)work->restart;
-  TRY(require_device_room(context, (restart + 4) * (double)vector_bytes +
+  TRY(require_device_room(context, (restart + 5) * (double)vector_bytes +
                                        GMRES_TABLE_NUMBERS(restart) * NUMBER_BYTES));
   const int64_t bytes = lay_out(solve, NULL);
   void *start = NULL;
