@@ -177,6 +177,22 @@ TEST_F(GraphArguments, SearchesNameEachSpoiledArgument) {
   EXPECT_EQ(integers.download(), Numbers(6, 9));
 }
 
+TEST_F(GraphArguments, NoOutputMayLieInTheMatrix) {
+  const Matrix matrix = host.upload_matrix(context());
+  auto desc = sized<rocspx_matrix_desc>();
+  rocspx_graph *made = nullptr;
+  ASSERT_OK(rocspx_matrix_describe(matrix.get(), &desc));
+  ASSERT_OK(rocspx_graph_create(matrix.get(), nullptr, &made));
+  const Graph owner(made);
+  rocspx_sparse result = w->view;
+  result.indices = const_cast<void *>(desc.columns);
+  EXPECT_INVALID(rocspx_vxm(made, u->view, nullptr, &result), "overlaps columns");
+  EXPECT_INVALID(rocspx_bfs(made, 0, nullptr, rocspx_vector(ROCSPX_I32, 3, desc.offsets)),
+                 "overlaps offsets");
+  EXPECT_INVALID(rocspx_sssp(made, 0, nullptr, rocspx_vector(ROCSPX_F32, 3, desc.values)),
+                 "overlaps values");
+}
+
 TEST_F(GraphArguments, AGraphThatOnlyPushesRefusesWhatNeedsAPull) {
   auto push_only = sized<rocspx_graph_options>();
   push_only.push_only = 1;

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "core/description.h"
 #include "core/error.h"
 #include "core/types.h"
 
@@ -127,4 +128,15 @@ bool dense_overlap(const rocspx_dense *first, const rocspx_dense *second) {
   const runs earlier = as_runs(in_order ? first : second);
   const runs later = as_runs(in_order ? second : first);
   return later.start < earlier.end && !lies_in_gaps(earlier, later);
+}
+
+rocspx_status check_apart_from_matrix(const rocspx_dense *output, rocspx_matrix_desc matrix,
+                                      const char *name) {
+  const matrix_arrays arrays = list_arrays(&matrix);
+  for (const matrix_array *array = arrays.array; array < arrays.array + arrays.count; array++) {
+    const rocspx_dense input = rocspx_vector(array->type, array->count, *array->data);
+    REQUIRE_ARGUMENT(input.data == NULL || !dense_overlap(output, &input),
+                     "%s (%p) overlaps %s (%p)", name, output->data, array->name, input.data);
+  }
+  return ROCSPX_OK;
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include <rocspx/dense.h>
+#include <rocspx/matrix.h>
 
 /* The array exists, unless it is empty, and is aligned to its element. */
 rocspx_status check_array(const void *data, rocspx_type type, int64_t count, const char *name);
@@ -23,3 +24,7 @@ rocspx_status check_scalar(const rocspx_scalar *scalar, rocspx_type type, const 
 
 /* Whether two checked views may share memory. Disjoint rows or columns of one array do not. */
 bool dense_overlap(const rocspx_dense *first, const rocspx_dense *second);
+
+/* A checked output shares no memory with the matrix's arrays. */
+rocspx_status check_apart_from_matrix(const rocspx_dense *output, rocspx_matrix_desc matrix,
+                                      const char *name);

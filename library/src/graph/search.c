@@ -22,9 +22,15 @@ static rocspx_status check_source(const rocspx_graph *graph, int64_t source, int
   return ROCSPX_OK;
 }
 
+static rocspx_status check_output(const rocspx_graph *graph, const rocspx_dense *view,
+                                  const char *name) {
+  TRY(check_vertex_vector(view, graph->data.forward.rows, name));
+  return check_apart_from_matrix(view, graph->data.forward, name);
+}
+
 static rocspx_status check_integers(const rocspx_graph *graph, const rocspx_dense *view,
                                     const char *name) {
-  TRY(check_vertex_vector(view, graph->data.forward.rows, name));
+  TRY(check_output(graph, view, name));
   REQUIRE_ARGUMENT(type_is_index(view->type), "%s.type is %s; use ROCSPX_I32 or ROCSPX_I64", name,
                    type_name(view->type).text);
   return ROCSPX_OK;
@@ -80,7 +86,7 @@ rocspx_status rocspx_sssp(rocspx_graph *graph, int64_t source, const rocspx_sssp
                    settings.window);
   sssp_args args = {&graph->data, 0, settings.window, distances};
   TRY(check_source(graph, source, &args.source));
-  TRY(check_vertex_vector(&distances, graph->data.forward.rows, "distances"));
+  TRY(check_output(graph, &distances, "distances"));
   TRY(check_weights(graph, distances.type));
   if (args.window == 0)
     args.window = default_window(graph);

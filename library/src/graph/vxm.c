@@ -113,10 +113,12 @@ static rocspx_status check_overlap(const vxm_args *args) {
                 {u_names.values, view_of(u->value_type, read, u->values)},
                 {"options->mask", args->options.mask}};
   const size_t outputs = 3;
-  for (size_t output = 0; output < outputs; output++)
+  for (size_t output = 0; output < outputs; output++) {
+    TRY(check_apart_from_matrix(&arrays[output].view, args->graph->forward, arrays[output].name));
     for (size_t other = output + 1; other < sizeof arrays / sizeof *arrays; other++)
       REQUIRE_ARGUMENT(!dense_overlap(&arrays[output].view, &arrays[other].view),
                        "%s and %s overlap", arrays[output].name, arrays[other].name);
+  }
   return ROCSPX_OK;
 }
 

@@ -34,10 +34,7 @@ static rocspx_status check_overlaps(const rocspx_plan *plan, const spmv_operands
   TRY(require_apart(y, scalar_view(&operands->beta), "beta"));
   if (plan->options.kind == ROCSPX_PACKED)
     return ROCSPX_OK;
-  const matrix_arrays arrays = list_arrays(&plan->matrix->desc);
-  for (const matrix_array *array = arrays.array; array < arrays.array + arrays.count; array++)
-    TRY(require_apart(y, rocspx_vector(array->type, array->count, *array->data), array->name));
-  return ROCSPX_OK;
+  return check_apart_from_matrix(y, plan->matrix->desc, "y");
 }
 
 static rocspx_status check_operands(const rocspx_plan *plan, const spmv_operands *operands) {
