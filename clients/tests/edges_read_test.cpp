@@ -50,6 +50,7 @@ TEST_F(EdgesRead, RefusesASpreadsheetThatWouldBeMisread) {
       {"Target,Source\n0,5\n", "\"target\" heads column 1"},
       {"source,target,time,weight\n0,1,1600000000,2\n", "\"weight\" heads column 4"},
       {"0,1\n#N/A,2\n1,2\n", "#N/A is a spreadsheet's error"},
+      {"0,1\n#SPILL!,2\n", "#SPILL! is"},
       {"0,1,#DIV/0!\n", "#DIV/0! is"}};
   for (const auto &[contents, cause] : files)
     EXPECT_FAILS(try_read(contents), ROCSPX_INVALID_FILE, cause);

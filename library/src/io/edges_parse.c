@@ -56,7 +56,8 @@ static rocspx_status take_headings(parser *state, const line_fields *headings) {
 
 /* These start with the comment mark, so they would silently drop an edge or its weight. */
 static rocspx_status refuse_error_cells(const line_reader *reader, const char *line) {
-  static const char *const cells[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"};
+  static const char *const cells[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!", "#NAME?",
+                                      "#NUM!", "#NULL!",  "#SPILL!", "#CALC!"};
   const char *mark = strchr(line, '#');
   for (size_t cell = 0; mark != NULL && cell < sizeof cells / sizeof *cells; cell++)
     REQUIRE_IN_FILE(reader, strncmp(mark, cells[cell], strlen(cells[cell])) != 0,
