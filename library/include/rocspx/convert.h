@@ -16,9 +16,10 @@ typedef struct rocspx_convert_options {
 /* Makes a matrix of any format from one of any format. ELL and DIA need floating values. No entry
  * is lost, not even a stored zero. Validates, and waits.
  *
- * Between CSR and ELL, and to COO, each row keeps its order and its repeats. CSR from COO or from
- * CSR is sorted, with repeats added. DIA gets ascending diagonals, with repeats added and zeros in
- * the slots that had no entry; from DIA, each slot inside the matrix becomes an entry. */
+ * Between CSR and ELL, and from either to COO, each row keeps its order and its repeats. Anything
+ * from COO, and CSR from CSR, is sorted, with repeats added. DIA gets ascending diagonals, with
+ * repeats added and zeros in the slots that had no entry; from DIA, each slot inside the matrix
+ * becomes an entry. */
 ROCSPX_API rocspx_status rocspx_matrix_convert(const rocspx_matrix *matrix, rocspx_format format,
                                                const rocspx_convert_options *options,
                                                rocspx_matrix **result);
