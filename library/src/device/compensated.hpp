@@ -37,6 +37,12 @@ struct Compensated<Complex<Real>> {
   }
 };
 
+template <typename Value>
+__device__ inline Compensated<Value> operator+(Compensated<Value> a, Compensated<Value> b) {
+  a += b;
+  return a;
+}
+
 template <typename Real, typename Value>
 __device__ __forceinline__ void add_multiple(Value &sum, Real a, Value b) {
   sum += a * b;

@@ -26,16 +26,13 @@ struct LaneGroups {
 
   template <typename Sum>
   __device__ __forceinline__ Sum sum_members(Sum sum) const {
-#pragma unroll 1
-    for (int distance = 1; distance < members(); distance *= 2)
-      sum += shuffle(sum, lane_index() ^ distance);
-    return sum;
+    return group_sum(sum, members());
   }
 
   // The sum over whole_warp's members, in every lane.
   template <typename Sum>
   __device__ __forceinline__ static Sum sum_warp(Sum sum) {
-    return whole_warp().sum_members(sum);
+    return warp_sum(sum);
   }
 };
 
