@@ -11,7 +11,7 @@ class Device:
     def __init__(self, number: int) -> None:
         self.number = number
         self.context = Handle("context_destroy")
-        call("context_create", _abi.integer(c_int, number, "device"), None, self.context.address)
+        call("context_create", number, None, self.context.address)
         self._stream_owner: object = None
 
     def use_stream(self, stream: int, owner: object) -> None:
@@ -20,10 +20,12 @@ class Device:
         self._stream_owner = owner
 
 
-@exclusive
-@cache
+_shared_device = exclusive(cache(Device))
+
+
 def open_device(number: int) -> Device:
-    return Device(number)
+    """A NumPy integer gives the same one as Python's."""
+    return _shared_device(_abi.integer(c_int, number, "device").value)
 
 
 def device_name(device: int = 0) -> str:

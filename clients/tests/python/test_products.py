@@ -123,7 +123,7 @@ class Scipy(unittest.TestCase):
 
     def test_a_misuse_is_named(self):
         host = random_matrix(4, 6)
-        a = rocspx.Matrix(host, device=np.int64(0))
+        a = rocspx.Matrix(host)
         with self.assertRaisesRegex(ValueError, "own copy"):
             a.refresh()
         with self.assertRaisesRegex(ValueError, "do not chain"):

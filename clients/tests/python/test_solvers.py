@@ -68,6 +68,11 @@ class Preconditioners(unittest.TestCase):
             x = rocspx.solve(a, b, method="cg", preconditioner=factor.H @ factor).x
             assert_allclose(host @ x, b, atol=1e-7)
 
+    def test_a_numpy_integer_names_the_same_device(self):
+        inverse = rocspx.Matrix(scipy.sparse.identity(4), device=np.int64(0))
+        x = rocspx.solve(laplacian(2), np.ones(4), preconditioner=inverse).x
+        assert_allclose(x, 0.5)
+
     def test_jacobi_is_the_inverse_diagonal(self):
         assert_array_equal(rocspx.jacobi(laplacian(3)).to_scipy().toarray(), np.eye(9) / 4)
 
