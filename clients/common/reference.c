@@ -153,3 +153,119 @@ mismatch find_mismatch(const expected_product *expected, rocspx_dense actual) {
   }
   return result;
 }
+
+/* A * B, or alpha * A + beta * B. */
+typedef struct sparse_expression {
+  const rocspx_matrix_desc *a;
+  const rocspx_matrix_desc *b;
+  bool is_sum;
+  wide_value alpha;
+  wide_value beta;
+} sparse_expression;
+
+typedef struct counted_sum {
+  tracked_sum sum;
+  int64_t terms;
+} counted_sum;
+
+/* One row of a result, with a sum for each of its entries. */
+typedef struct row_check {
+  const rocspx_matrix_desc *result;
+  int64_t row;
+  counted_sum *sums;
+  bool lacks_entry;
+} row_check;
+
+/* With a null weight, only the entries are counted. */
+static void add_weighted_row(row_check *check, const wide_value *weight,
+                             const rocspx_matrix_desc *source, int64_t row) {
+  const int64_t begin = row_begin(check->result, check->row);
+  for (int64_t entry = row_begin(source, row); entry < row_end(source, row); entry++) {
+    const int64_t place = find_entry(check->result, check->row, entry_column(source, entry));
+    if (place < 0) {
+      check->lacks_entry = true;
+      return;
+    }
+    counted_sum *own = &check->sums[place - begin];
+    own->terms++;
+    if (weight != NULL)
+      add_product(&own->sum, *weight, entry_value(source, entry),
+                  is_complex_type(source->value_type));
+  }
+}
+
+static void add_terms(row_check *check, const sparse_expression *expression) {
+  const rocspx_matrix_desc *a = expression->a;
+  const bool has_values = a->value_type != ROCSPX_NO_TYPE;
+  if (expression->is_sum) {
+    const wide_value *alpha = &expression->alpha;
+    const wide_value *beta = &expression->beta;
+    add_weighted_row(check, has_values && size_of(*alpha) != 0 ? alpha : NULL, a, check->row);
+    add_weighted_row(check, has_values && size_of(*beta) != 0 ? beta : NULL, expression->b,
+                     check->row);
+    return;
+  }
+  for (int64_t entry = row_begin(a, check->row); entry < row_end(a, check->row); entry++) {
+    const wide_value weight = has_values ? entry_value(a, entry) : (wide_value){0, 0};
+    add_weighted_row(check, has_values ? &weight : NULL, expression->b, entry_column(a, entry));
+  }
+}
+
+static const char *find_entry_fault(const rocspx_matrix_desc *result, int64_t entry,
+                                    const counted_sum *own) {
+  const rocspx_type type = result->value_type;
+  if (own->terms == 0)
+    return "has an entry on which no term falls";
+  if (type == ROCSPX_NO_TYPE)
+    return NULL;
+  const expected_entry expected = {own->sum.value, tolerance_of(type, own->terms, own->sum.size,
+                                                                own->sum.size, (wide_value){0, 0})};
+  return matches(&expected, entry_value(result, entry), type) ? NULL : "has a wrong value";
+}
+
+/* Null if the row is right. */
+static const char *find_row_fault(const sparse_expression *expression,
+                                  const rocspx_matrix_desc *result, int64_t row) {
+  const int64_t begin = row_begin(result, row);
+  const int64_t end = row_end(result, row);
+  for (int64_t entry = begin + 1; entry < end; entry++)
+    if (entry_column(result, entry - 1) >= entry_column(result, entry))
+      return "has columns that do not ascend";
+  row_check check = {result, row, calloc((size_t)(end - begin + 1), sizeof *check.sums), false};
+  if (check.sums == NULL)
+    fatal("the host has no room to check row %" PRId64, row);
+  add_terms(&check, expression);
+  const char *fault = check.lacks_entry ? "lacks an entry" : NULL;
+  for (int64_t entry = begin; entry < end && fault == NULL; entry++)
+    fault = find_entry_fault(result, entry, &check.sums[entry - begin]);
+  free(check.sums);
+  return fault;
+}
+
+static mismatch find_sparse_mismatch(const sparse_expression *expression,
+                                     const rocspx_matrix_desc *result) {
+  if (result->rows != expression->a->rows || result->cols != expression->b->cols)
+    return (mismatch){true, "the result has another shape"};
+  int64_t first = result->rows;
+#pragma omp parallel for schedule(dynamic, 64) reduction(min : first) if (result->nnz > 100000)
+  for (int64_t row = 0; row < result->rows; row++)
+    if (row < first && find_row_fault(expression, result, row) != NULL)
+      first = row;
+  mismatch wrong = {.found = first < result->rows};
+  if (wrong.found)
+    snprintf(wrong.text, sizeof wrong.text, "row %" PRId64 " %s", first,
+             find_row_fault(expression, result, first));
+  return wrong;
+}
+
+mismatch find_spgemm_mismatch(const rocspx_matrix_desc *a, const rocspx_matrix_desc *b,
+                              const rocspx_matrix_desc *c) {
+  return find_sparse_mismatch(&(sparse_expression){.a = a, .b = b}, c);
+}
+
+mismatch find_sum_mismatch(rocspx_scalar alpha, const rocspx_matrix_desc *a, rocspx_scalar beta,
+                           const rocspx_matrix_desc *b, const rocspx_matrix_desc *c) {
+  const sparse_expression sum = {a, b, true, rounded_scalar(alpha, c->value_type),
+                                 rounded_scalar(beta, c->value_type)};
+  return find_sparse_mismatch(&sum, c);
+}

@@ -34,3 +34,12 @@ typedef struct mismatch {
 
 /* Describes the first entry of a host array that misses its tolerance. */
 mismatch find_mismatch(const expected_product *expected, rocspx_dense actual);
+
+/* Describes the first row in which C is not A * B: sorted, with an entry wherever a term falls and
+ * nowhere else, and with values within that tolerance. The matrices may be patterns. */
+mismatch find_spgemm_mismatch(const rocspx_matrix_desc *a, const rocspx_matrix_desc *b,
+                              const rocspx_matrix_desc *c);
+
+/* The same for alpha * A + beta * B. */
+mismatch find_sum_mismatch(rocspx_scalar alpha, const rocspx_matrix_desc *a, rocspx_scalar beta,
+                           const rocspx_matrix_desc *b, const rocspx_matrix_desc *c);

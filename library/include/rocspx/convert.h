@@ -11,6 +11,10 @@ typedef struct rocspx_convert_options {
   /* The most slots for each entry in an ELL or DIA result, by default 5. Past it the call returns
    * ROCSPX_TOO_LARGE, and the message gives the fill and the bytes. */
   double max_fill;
+  /* Not zero, for CSR from COO or CSR: the result keeps its source and the place of each entry, for
+   * rocspx_matrix_refresh. */
+  int32_t refreshable;
+  int32_t reserved; /* zero */
 } rocspx_convert_options;
 
 /* Makes a matrix of any format from one of any format. ELL and DIA need floating values. No entry
@@ -23,6 +27,13 @@ typedef struct rocspx_convert_options {
 ROCSPX_API rocspx_status rocspx_matrix_convert(const rocspx_matrix *matrix, rocspx_format format,
                                                const rocspx_convert_options *options,
                                                rocspx_matrix **result);
+
+/* Computes a matrix's values again, from the present values of the matrices that it was made from
+ * with the option refreshable. Their patterns must not have changed. The bits are those that making
+ * it anew would give. Only enqueues, and a graph can capture it.
+ *
+ * It refreshes neither those matrices nor this one's plans. */
+ROCSPX_API rocspx_status rocspx_matrix_refresh(rocspx_matrix *matrix);
 
 /* The length of a CSR matrix's longest row, stored on the host, on the device or on both; one
  * pointer may be null. Waits only for the host's. Does not validate. */

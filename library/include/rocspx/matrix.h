@@ -64,6 +64,12 @@ ROCSPX_API rocspx_status rocspx_matrix_upload(rocspx_context *context,
                                               const rocspx_matrix_desc *desc,
                                               rocspx_matrix **matrix);
 
+/* Copies a matrix's arrays to the caller's host arrays. Their description is the one from
+ * rocspx_matrix_describe with its pointers replaced; an array whose pointer is null is left out.
+ * Waits. */
+ROCSPX_API rocspx_status rocspx_matrix_download(const rocspx_matrix *matrix,
+                                                const rocspx_matrix_desc *host);
+
 /* Gives the shape, the types with their defaults filled in, and the device arrays. */
 ROCSPX_API rocspx_status rocspx_matrix_describe(const rocspx_matrix *matrix,
                                                 rocspx_matrix_desc *desc);
@@ -72,7 +78,8 @@ ROCSPX_API rocspx_status rocspx_matrix_describe(const rocspx_matrix *matrix,
  * names the first bad row, counted from 0. Waits. */
 ROCSPX_API rocspx_status rocspx_matrix_validate(const rocspx_matrix *matrix);
 
-/* Gives up the handle, which may be null. The matrix lives on until its plans are destroyed. */
+/* Gives up the handle, which may be null. The matrix lives on while a plan or a refreshable
+ * matrix needs it. */
 ROCSPX_API void rocspx_matrix_destroy(rocspx_matrix *matrix);
 
 #endif

@@ -88,11 +88,15 @@ EXTERN_C device_error launch_csr_from_sorted(void *stream, const csr_from_sorted
   const int64_t count = args->entries.count;
   TRY_LAUNCH(launch(pattern_from_sorted, threads_for(larger(args->result.rows + 1, count)), stream,
                     args->entries, args->result));
+  return launch_add_repeats(stream, args);
+}
+
+EXTERN_C device_error launch_add_repeats(void *stream, const csr_from_sorted_args *args) {
   if (args->values == nullptr)
     return DEVICE_OK;
   return with_any_type(args->result.value_type, [&](auto value) {
     using Value = TypeOf<decltype(value)>;
-    return launch(add_repeats<Value>, threads_for(count), stream, args->entries,
+    return launch(add_repeats<Value>, threads_for(args->entries.count), stream, args->entries,
                   static_cast<const Value *>(args->values), writable<Value>(args->result.values));
   });
 }

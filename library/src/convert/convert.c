@@ -44,6 +44,7 @@ static rocspx_status convert(const rocspx_matrix *matrix, rocspx_format format,
 static rocspx_status read_options(const rocspx_matrix *matrix, const rocspx_convert_options *given,
                                   rocspx_convert_options *options) {
   TRY(read_versioned(options, sizeof *options, given, "options"));
+  REQUIRE_UNUSED(options->reserved);
   if (options->max_fill == 0)
     options->max_fill = default_max_fill;
   if (options->offset_type == ROCSPX_NO_TYPE)
@@ -64,6 +65,8 @@ rocspx_status rocspx_matrix_convert(const rocspx_matrix *matrix, rocspx_format f
     TRY(require_floating_values(matrix, "matrix"));
   rocspx_convert_options settings;
   TRY(read_options(matrix, options, &settings));
+  REQUIRE(!settings.refreshable || (format == ROCSPX_CSR && matrix->desc.format <= ROCSPX_COO),
+          ROCSPX_NOT_SUPPORTED, "options->refreshable is set, but only CSR from COO or CSR can be");
   TRY(context_enter(matrix->context));
   rocspx_matrix *created = NULL;
   TRY(convert(matrix, format, &settings, &created));

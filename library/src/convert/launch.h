@@ -70,6 +70,9 @@ typedef struct csr_from_sorted_args {
 /* Writes the offsets and the columns, and the sums if there are values. */
 EXTERN_C device_error launch_csr_from_sorted(void *stream, const csr_from_sorted_args *args);
 
+/* The sums alone. Of the entries it reads only the count, the positions and the destinations. */
+EXTERN_C device_error launch_add_repeats(void *stream, const csr_from_sorted_args *args);
+
 /* Values. */
 
 typedef struct gather_values_args {

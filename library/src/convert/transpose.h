@@ -7,3 +7,7 @@
  * Only enqueues, but for freeing its scratch. */
 rocspx_status transpose_csr(rocspx_context *context, const rocspx_matrix_desc *source,
                             bool conjugate, rocspx_matrix **result);
+
+/* The same, with a recipe (recipe.h). */
+rocspx_status refreshable_transpose(const rocspx_matrix *source, bool conjugate,
+                                    rocspx_matrix **result);

@@ -65,9 +65,21 @@ rocspx_matrix *matrix_retain(rocspx_matrix *matrix) {
   return matrix;
 }
 
+void matrix_drop_recipe(rocspx_matrix *matrix) {
+  matrix_recipe *recipe = matrix->recipe;
+  if (recipe == NULL)
+    return;
+  arena_release(&recipe->memory);
+  matrix_release(recipe->operands[0]);
+  matrix_release(recipe->operands[1]);
+  free(recipe);
+  matrix->recipe = NULL;
+}
+
 void matrix_release(rocspx_matrix *matrix) {
   if (matrix == NULL || --matrix->references > 0)
     return;
+  matrix_drop_recipe(matrix);
   arena_release(&matrix->memory);
   context_release(matrix->context);
   free(matrix);

@@ -3,12 +3,23 @@
 #include "core/context.h"
 #include "core/description.h"
 
+/* How a matrix's values follow from other matrices' (convert/recipe.h). */
+typedef struct matrix_recipe {
+  rocspx_status (*compute_values)(const rocspx_matrix *result); /* only enqueues */
+  rocspx_matrix *operands[2];                                   /* retained, or null */
+  bool is_copy[2]; /* the operand is the recipe's own, and is refreshed with it */
+  arena memory;
+} matrix_recipe;
+
 struct rocspx_matrix {
-  int64_t references; /* the caller's handle and each plan */
+  int64_t references; /* the caller's handle, each plan and each recipe */
   rocspx_context *context;
   rocspx_matrix_desc desc;
-  arena memory; /* empty when the arrays are the caller's */
+  arena memory;          /* empty when the arrays are the caller's */
+  matrix_recipe *recipe; /* null unless the matrix is refreshable */
 };
+
+void matrix_drop_recipe(rocspx_matrix *matrix);
 
 /* A matrix with this description that owns nothing yet. */
 rocspx_status matrix_create(rocspx_context *context, const rocspx_matrix_desc *desc,

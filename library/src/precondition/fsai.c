@@ -2,7 +2,7 @@
  * pattern, then its values. */
 #include <rocspx/precondition.h>
 
-#include "algebra/pattern_product.h"
+#include "algebra/pattern_power.h"
 #include "convert/assemble.h"
 #include "core/primitives.h"
 #include "core/types.h"
@@ -48,7 +48,14 @@ static rocspx_status find_pattern(const rocspx_matrix *matrix, int64_t power, ro
   rocspx_matrix_desc sorted;
   rocspx_matrix_desc pattern;
   TRY(make_canonical(&scratch, &source, false, &sorted));
-  TRY(raise_pattern(&scratch, &sorted, power, &pattern));
+  /* The diagonal, which the limit on the power leaves out, is one more. */
+  const row_limit limit = {.entries = ROCSPX_FSAI_MAX_ROW - 1, .below_diagonal = true};
+  long_row refused;
+  TRY(raise_pattern(&scratch, &sorted, power, limit, &pattern, &refused));
+  REQUIRE(refused.row == NO_POSITION, ROCSPX_TOO_LARGE,
+          "row %" PRId64 " of the factor would have more than %d entries: %" PRId64
+          " at power %" PRId64 "; use a lower power",
+          refused.row, ROCSPX_FSAI_MAX_ROW, refused.entries + 1, refused.power);
   return take_lower_triangle(&scratch, &pattern, factor, longest_row);
 }
 

@@ -4,7 +4,7 @@
 
 #include <rocspx/spai.h>
 
-#include "algebra/pattern_product.h"
+#include "algebra/pattern_power.h"
 #include "convert/assemble.h"
 #include "core/matrix.h"
 #include "core/types.h"
@@ -72,7 +72,15 @@ static rocspx_status make_start(arena *scratch, const rocspx_spai_options *optio
   }
   if (options->adaptive && options->power == 0)
     return ROCSPX_OK;
-  return raise_pattern(scratch, &problem->columns, options->power, &problem->start);
+  const row_limit limit = {.entries = ROCSPX_SPAI_MAX_COLUMN};
+  long_row refused;
+  TRY(raise_pattern(scratch, &problem->columns, options->power, limit, &problem->start, &refused));
+  REQUIRE(refused.row == NO_POSITION, ROCSPX_TOO_LARGE,
+          "%s %" PRId64 " of M would start with %" PRId64 " entries at power %" PRId64
+          ", past the limit of %d; use a lower power, or make it adaptive",
+          options->side == ROCSPX_RIGHT ? "column" : "row", refused.row, refused.entries,
+          refused.power, ROCSPX_SPAI_MAX_COLUMN);
+  return ROCSPX_OK;
 }
 
 static rocspx_status require_short_columns(rocspx_context *context,
