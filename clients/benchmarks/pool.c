@@ -7,6 +7,9 @@
 static void *pool_allocate(void *data, size_t bytes, void *stream) {
   (void)stream;
   memory_pool *pool = data;
+  pool->live_bytes += (int64_t)bytes;
+  if (pool->live_bytes > pool->peak_bytes)
+    pool->peak_bytes = pool->live_bytes;
   for (int block = 0; block < pool->count; block++)
     if (pool->sizes[block] == bytes) {
       void *memory = pool->blocks[block];
@@ -20,6 +23,7 @@ static void *pool_allocate(void *data, size_t bytes, void *stream) {
 
 static void pool_release(void *data, void *memory, size_t bytes, void *stream) {
   memory_pool *pool = data;
+  pool->live_bytes -= (int64_t)bytes;
   if (pool->count == POOL_BLOCKS) {
     gpu_stream_wait(stream);
     gpu_free(memory);

@@ -10,6 +10,8 @@ typedef struct memory_pool {
   int count;
   void *blocks[POOL_BLOCKS];
   size_t sizes[POOL_BLOCKS];
+  int64_t live_bytes; /* handed out, and not yet freed */
+  int64_t peak_bytes; /* the most of those at any time */
 } memory_pool;
 
 /* A context on the session's device and stream that allocates from the pool. */
