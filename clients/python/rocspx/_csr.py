@@ -1,5 +1,6 @@
 """A rocspx_matrix: a copy of host arrays, or a view of another library's device arrays."""
 
+from collections.abc import Callable
 from ctypes import byref, c_int64, c_void_p
 from importlib import import_module
 from typing import Any
@@ -26,6 +27,8 @@ class Csr:
     edges: Sparse = None
     # The tensor that the values follow, and that their gradients go to.
     tracked: TrackedValues | None = None
+    # For a refreshable result: computes the values again from those of its operands.
+    recompute: Callable[["Csr"], None] | None = None
     # The Csr whose offsets and columns these are, so that a chain of new values keeps no old ones.
     _index_owner: "Csr | None" = None
 
@@ -77,22 +80,36 @@ class Csr:
 
     def copy_values_to(self, target: Operand) -> None:
         """The target is a contiguous vector of their dtype."""
+        self._copy_values(target.view.data, self._desc.values)
+
+    def overwrite_values(self, source: "Csr | Array") -> None:
+        """The source has as many of their dtype. An array is on the host, and contiguous."""
+        address = source._desc.values if isinstance(source, Csr) else source.ctypes.data
+        self._copy_values(self._desc.values, address)
+
+    def _copy_values(self, target: int | None, source: int | None) -> None:
         size = c_int64(self.nnz * np.dtype(self.dtype).itemsize)
-        places = c_void_p(target.view.data), c_void_p(self._desc.values)
-        call("copy", self.device.context, *places, size)
+        call("copy", self.device.context, c_void_p(target), c_void_p(source), size)
+
+    def take_present_values(self) -> None:
+        """Those of the tensor that it follows, or of the operands that it was made from."""
+        if self.tracked:
+            self.tracked.update()
+        if self.recompute:
+            self.recompute(self)
+        self.select_stream()
+
+    def transposed(self, operation: str) -> "Csr":
+        """A copy."""
+        self.select_stream()
+        handle = Handle("matrix_destroy")
+        call("matrix_transpose", self.handle, _abi.OPERATIONS.index(operation), handle.address)
+        return Csr(handle, self.device, self.library)
 
     @exclusive
     def conjugate(self) -> "Csr":
         """A copy: the transpose of the adjoint."""
-        self.select_stream()
-        result = self
-        for operation in ("adjoint", "transpose"):
-            handle = Handle("matrix_destroy")
-            call(
-                "matrix_transpose", result.handle, _abi.OPERATIONS.index(operation), handle.address
-            )
-            result = Csr(handle, self.device, self.library)
-        return result
+        return self.transposed("adjoint").transposed("transpose")
 
     def on(self, number: int | None) -> "Csr":
         """Itself, or a copy if it lies on another device."""

@@ -10,8 +10,8 @@ from . import _abi
 from ._arrays import Operand, device_number_of, real_and_imaginary
 from ._csr import Csr
 from ._device import Device
-from ._entries import in_dtype
-from ._host import Array, requires_grad
+from ._entries import in_dtype, read_entries
+from ._host import Array, converted_in_range, host_array, requires_grad
 from ._library import Handle, exclusive
 from ._operator import Operator, multiply
 from ._pickling import Reduced, reduced, restores
@@ -147,6 +147,33 @@ class Matrix(Operator):
         call `prepare` first for a transpose or for another dtype.
         """
         self._storage.free_source(self._product(self._traits.dtype().name, 1))
+
+    @exclusive
+    def update(self, source: Any) -> None:
+        """Takes new values from the host, for this matrix and all that is made of it lazily.
+
+        The source is a matrix with no entry that this one lacks, or a vector in the order of
+        `to_scipy().data`. Its repeats are added, and an entry that it lacks becomes a stored zero.
+        The first update makes the plans anew, and later ones refresh them.
+        """
+        storage = self._storage
+        if not self._stored("update()").dtype:
+            raise ValueError("a pattern has no values; use Matrix(pattern, values=...)")
+        if storage.is_borrowed:
+            raise ValueError(
+                "this matrix follows other arrays or matrices; change those, and call refresh()"
+            )
+        if np.ndim(source) == 1:
+            values = checked_values(host_array(source, "values"), self.nnz)
+            storage.update(converted_in_range(values, storage.dtype, "values"), None)
+            return
+        stored, edges = read_entries(source)
+        if stored.shape != self.shape:
+            raise ValueError(f"the source has shape {stored.shape}, but the matrix {self.shape}")
+        values = storage.values_for(stored)
+        storage.update(
+            values, in_dtype(edges, storage.dtype).copy() if edges.nnz != self.nnz else None
+        )
 
     def __repr__(self) -> str:
         return f"<rocspx.Matrix of shape {self.shape} with {self.nnz} entries of {self.dtype}>"

@@ -157,10 +157,10 @@ class Operator(ABC):
 
     @exclusive
     def refresh(self) -> None:
-        """Takes the present values of CuPy's or PyTorch's matrices into the plans' copies."""
+        """Takes the present values of CuPy, PyTorch or a refreshable result's operands."""
         refreshed = [storage.refresh() for storage in self._traits.storages]
         if not any(refreshed):
-            raise ValueError("this matrix has its own copy of the values; make a new Matrix")
+            raise ValueError("this matrix has its own copy of the values; use Matrix.update()")
 
     def linear_operator(self) -> Any:
         """This operator as a scipy.sparse.linalg.LinearOperator."""

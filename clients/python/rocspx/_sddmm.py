@@ -30,7 +30,7 @@ def sddmm(
     conjugated. `values` are by default the matrix's own, and are not changed.
     """
     conjugate = _abi.flag(conjugate, "conjugate")
-    alpha, beta = _scalar(alpha, "alpha"), _scalar(beta, "beta")
+    alpha, beta = as_scalar(alpha, "alpha"), as_scalar(beta, "beta")
     if not isinstance(matrix, Matrix):
         device = device_number_of(u) if device_number_of_matrix(matrix) is None else None
         reads_values = beta != 0 and values is None
@@ -47,7 +47,7 @@ def sddmm(
     return _autograd.sampled_product(matrix, u, v, conjugate, alpha, beta, values)
 
 
-def _scalar(value: Any, what: str) -> complex:
+def as_scalar(value: Any, what: str) -> complex:
     """A Python float unless it has an imaginary part."""
     if requires_grad(value):
         raise TypeError(f"{what} requires a gradient; multiply the tensors by it instead")

@@ -3,12 +3,14 @@
 from ctypes import byref
 from dataclasses import asdict
 from typing import Any, NamedTuple
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from . import _abi
 from ._csr import Csr
+from ._host import Array
 from ._library import Handle, call
 from ._pickling import Reduced, reduced, restores
+from ._placement import Placement
 from ._plan_options import PlanOptions
 
 # A layout reads the matrix once for up to this many vectors, whatever count it was planned for.
@@ -70,6 +72,10 @@ class SourceFreedError(ValueError):
     pass
 
 
+# A Matrix that is made from another shares its source, so new values concern the plans of both.
+_readers: "WeakKeyDictionary[Csr, WeakSet[Storage]]" = WeakKeyDictionary()
+
+
 class Storage:
     """Shared by a Matrix, its transposes and its shallow copies."""
 
@@ -82,6 +88,9 @@ class Storage:
         self._csr: Csr | None = csr
         self._plans: dict[_Key, _Plan] = {}  # one plan may have two keys
         self._sampling_plan: _Plan | None = None
+        self._plans_refresh = csr.in_place  # which costs memory, so only if values may change
+        self._placement: Placement | None = None  # of the last update's entries
+        _readers.setdefault(csr, WeakSet()).add(self)
 
     def __reduce__(self) -> Reduced:
         return reduced("Storage", csr=self.source("a pickle or a deepcopy"), **asdict(self.options))
@@ -145,7 +154,7 @@ class Storage:
             other = self._for_other_count(product)
             if other and not self.has_source:
                 return other.handle
-            new = self._create(product, self.options, no_refresh=not self.is_borrowed)
+            new = self._create(product, self.options, no_refresh=not self._plans_refresh)
             self._plans[product.key] = other if other and other.is_as_good_as(new) else new
         return self._plans[product.key].handle
 
@@ -168,10 +177,31 @@ class Storage:
     def refresh(self) -> bool:
         """Whether there were values to take."""
         if self.is_borrowed:
-            self.source("refresh()", "make a new Matrix from the new values").select_stream()
-            for plan in self._distinct_plans():
-                call("plan_refresh", plan.handle)
+            self.indices("refresh()", "make a new Matrix from the new values").take_present_values()
+            self._refresh_plans()
         return self.is_borrowed
+
+    def _refresh_plans(self) -> None:
+        if not self._plans_refresh:
+            self.free_plans()
+            self._plans_refresh = True
+        for plan in self._distinct_plans():
+            call("plan_refresh", plan.handle)
+
+    def values_for(self, entries: Any) -> Array:
+        """Those of SciPy's CSR or COO, in the order of the source's."""
+        if self._placement is None or not self._placement.fits(entries):
+            self._placement = Placement(entries, self.indices("update()").pattern().to_scipy())
+        return self._placement.assemble(entries.data, self.dtype)
+
+    def update(self, values: Array, edges: Any) -> None:
+        csr = self.indices("update()")
+        csr.select_stream()
+        csr.overwrite_values(values)
+        csr.edges = edges
+        for reader in _readers[csr]:
+            if reader.has_source:
+                reader._refresh_plans()
 
     def _clear_dependents(self) -> None:
         """Their plans would keep the old ones alive, and out of the reach of a refresh."""
@@ -199,10 +229,10 @@ class Storage:
         if self._csr is None:
             return
         self._csr.select_stream()
-        plans = self._plans_without_refresh() if self.is_borrowed else dict(self._plans)
+        plans = self._plans_without_refresh() if self._plans_refresh else dict(self._plans)
         if not self.has_plan(needed.operation):
             plans[needed.key] = self._create(needed, self.options, no_refresh=True)
-        if self.is_borrowed:
+        if self._plans_refresh:
             self._clear_dependents()
         self._plans, self._sampling_plan, self._csr = plans, None, None
 
