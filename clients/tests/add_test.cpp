@@ -72,7 +72,7 @@ TEST_F(Add, RefreshesInAGraphWithNewValuesAndDeviceScalars) {
 TEST_F(Add, RefusesBadInputAndSurvivesEachFailedAllocation) {
   const Matrix a = HostMatrix(2, 3, {{0, 2, 1}, {0, 1, 1}}).upload(context());
   const auto attempt = [&](rocspx_scalar beta, const Matrix &b) {
-    return status_of([&](auto c) {
+    return outcome_of([&](auto c) {
       return rocspx_add(rocspx_real(1), a.get(), beta, b.get(), refreshable_result(), c);
     });
   };

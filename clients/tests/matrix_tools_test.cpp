@@ -63,8 +63,8 @@ TEST_F(MatrixTools, ReassemblesNewValuesOfCooInAGraph) {
       entry.row = 4 - entry.row;
     refresh_by_graph(context(), csr.get());
     EXPECT_EQ(entries_in(csr), assembled(entries));
-    EXPECT_FAILS(status_of(convert(ROCSPX_ELL)), ROCSPX_NOT_SUPPORTED, "refreshable");
-    EXPECT_GT(context().fail_each_allocation([&] { return status_of(convert(ROCSPX_CSR)); }), 4);
+    EXPECT_FAILS(outcome_of(convert(ROCSPX_ELL)), ROCSPX_NOT_SUPPORTED, "refreshable");
+    EXPECT_GT(context().fail_each_allocation([&] { return outcome_of(convert(ROCSPX_CSR)); }), 4);
   }
 }
 
@@ -131,8 +131,8 @@ TEST_F(MatrixTools, ScalesByRealAndComplexVectors) {
             (Entries{{0, 1, {-2, 2}}, {0, 0, 20}, {2, 1, {0, -3}}}));
   EXPECT_EQ(entries_in(made_by(scale(&rows, nullptr))),
             (Entries{{0, 1, {2, 2}}, {0, 0, 4}, {2, 1, -3}}));
-  EXPECT_INVALID(status_of(scale(&cols, nullptr)), "row_scales is 2 x 1");
-  EXPECT_GT(context().fail_each_allocation([&] { return status_of(scale(&rows, &cols)); }), 0);
+  EXPECT_INVALID(outcome_of(scale(&cols, nullptr)), "row_scales is 2 x 1");
+  EXPECT_GT(context().fail_each_allocation([&] { return outcome_of(scale(&rows, &cols)); }), 0);
 }
 
 TEST_F(MatrixTools, EquilibratesAcrossTheRangeOfDouble) {
@@ -189,14 +189,14 @@ TEST_F(MatrixTools, PermutesRowsAndColumnsAlike) {
     change_values(host, source, 3);
     refresh_by_graph(context(), result.get());
     EXPECT_EQ(entries_in(result), entries_in(made_by(permute)));
-    EXPECT_GT(context().fail_each_allocation([&] { return status_of(permute); }), 4);
+    EXPECT_GT(context().fail_each_allocation([&] { return outcome_of(permute); }), 4);
 
     order[9] = order[2];
     on_device.upload(order.data());
-    EXPECT_INVALID(status_of(permute), "order[9] repeats");
+    EXPECT_INVALID(outcome_of(permute), "order[9] repeats");
     order[4] = size + types.base;
     on_device.upload(order.data());
-    EXPECT_INVALID(status_of(permute), "outside");
+    EXPECT_INVALID(outcome_of(permute), "outside");
   }
 }
 

@@ -33,7 +33,7 @@ protected:
   static rocspx_status attempt(const Matrix &a, const Matrix &b,
                                rocspx_operation operation = ROCSPX_FORWARD,
                                const rocspx_algebra_options *options = nullptr) {
-    return status_of(
+    return outcome_of(
         [&](auto c) { return rocspx_spgemm(operation, a.get(), b.get(), options, c); });
   }
 
@@ -225,11 +225,11 @@ TEST_F(Spgemm, PowersRefuseALongRowFromItsCount) {
   context().reset_peak();
   auto fsai = sized<rocspx_fsai_options>();
   fsai.power = 2;
-  EXPECT_FAILS(status_of([&](auto g) { return rocspx_fsai(a.get(), &fsai, g); }), ROCSPX_TOO_LARGE,
+  EXPECT_FAILS(outcome_of([&](auto g) { return rocspx_fsai(a.get(), &fsai, g); }), ROCSPX_TOO_LARGE,
                "row 1024 ");
   auto spai = sized<rocspx_spai_options>();
   spai.power = 2;
-  EXPECT_FAILS(status_of([&](auto m) { return rocspx_spai(a.get(), &spai, m, nullptr); }),
+  EXPECT_FAILS(outcome_of([&](auto m) { return rocspx_spai(a.get(), &spai, m, nullptr); }),
                ROCSPX_TOO_LARGE, "column 0 ");
   EXPECT_LT(context().peak_bytes(), 20 * bytes + (1 << 20));
 }

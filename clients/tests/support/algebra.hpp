@@ -11,7 +11,7 @@ inline Matrix made_by(const std::function<rocspx_status(rocspx_matrix **)> &make
 }
 
 // The call's status. Its result, which only a success may give, is dropped.
-inline rocspx_status status_of(const std::function<rocspx_status(rocspx_matrix **)> &make) {
+inline rocspx_status outcome_of(const std::function<rocspx_status(rocspx_matrix **)> &make) {
   rocspx_matrix *made = nullptr;
   const rocspx_status status = make(&made);
   EXPECT_EQ(made != nullptr, status == ROCSPX_OK);
