@@ -61,6 +61,7 @@ typedef struct bench_case {
   preconditioner_kind preconditioner;
   const char *rhs_path;
 
+  const char *second_path; /* B of a sparse product or sum; null for A */
   const char *x_path;
   const char *y_path;
   const char *out_path;

@@ -20,6 +20,7 @@ static const flag_use uses[] = {
     {"--alpha", "spmv or sddmm", "1"},
     {"--beta", "spmv or sddmm", "0"},
     {"--vectors", "spmv or sddmm", "1"},
+    {"--second", "spgemm or add", NULL},
     {"--y", "spmv", NULL},
     {"--x", "spmv or solve", NULL},
     {"--plan", "spmv or solve", "inplace"},

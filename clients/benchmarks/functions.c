@@ -11,6 +11,8 @@ const bench_function bench_functions[] = {
     {"csr2ell", "the width, then CSR to ELL; --out is the result as CSR", run_csr2ell},
     {"csr2dia", "CSR to DIA; --out is the result as CSR", run_csr2dia},
     {"transpose", "the transpose, or with --transposeA C the adjoint", run_transpose},
+    {"spgemm", "the product of two sparse matrices; --out is the result", run_spgemm},
+    {"add", "the sum of two sparse matrices; --out is the result", run_add},
     {"vxm", "a sparse vector times the matrix, under a mask; --out is the row w", run_vxm},
     {"bfs", "breadth-first search; --out is the levels, -1 if unreached", run_bfs},
     {"sssp", "shortest paths; --out is the distances, inf if unreached", run_sssp},

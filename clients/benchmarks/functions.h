@@ -25,6 +25,8 @@ void run_info(bench_session *session, const bench_case *which, bench_result *res
 void run_csr2ell(bench_session *session, const bench_case *which, bench_result *result);
 void run_csr2dia(bench_session *session, const bench_case *which, bench_result *result);
 void run_transpose(bench_session *session, const bench_case *which, bench_result *result);
+void run_spgemm(bench_session *session, const bench_case *which, bench_result *result);
+void run_add(bench_session *session, const bench_case *which, bench_result *result);
 void run_qr(bench_session *session, const bench_case *which, bench_result *result);
 void run_spai(bench_session *session, const bench_case *which, bench_result *result);
 void run_fsai(bench_session *session, const bench_case *which, bench_result *result);

@@ -48,7 +48,9 @@ static const char product_flags[] =
     "  --x FILE, --y FILE    x and the starting y, as Matrix Market arrays (random)\n"
     "\nThe sampled product, values = alpha U V^T + beta values at the entries of A, takes "
     "--alpha,\n"
-    "--beta, --vectors and --order. U, V and the starting values are random.\n";
+    "--beta, --vectors and --order. U, V and the starting values are random.\n"
+    "\nThe sparse product A B and the sum A + B, which are timed with a pooling allocator\n"
+    "  --second FILE         B, as a Matrix Market file (A)\n";
 
 static const char graph_flags[] =
     "\nGraphs, where an edge runs from row to column and repeated entries are parallel edges:\n"

@@ -148,6 +148,8 @@ static bool read_product_flag(command *line) {
     model->beta = scalar(line);
   else if (is(line, "--vectors"))
     model->vectors = whole_number(line, 1, 1 << 20);
+  else if (is(line, "--second"))
+    model->second_path = line->value;
   else if (is(line, "--x"))
     model->x_path = line->value;
   else if (is(line, "--y"))

@@ -6,6 +6,7 @@ Those of CuPy and PyTorch on a GPU are used where they lie, on their library's c
 
 from importlib.metadata import version
 
+from ._algebra import add, diagonal, equilibrate, permute, scale, spgemm
 from ._device import device_name
 from ._graph import Graph, bfs, bfs_tree, sssp, vxm
 from ._library import Error
@@ -27,15 +28,21 @@ __all__ = [
     "Solution",
     "SolveError",
     "SpaiReport",
+    "add",
     "bfs",
     "bfs_tree",
     "device_name",
+    "diagonal",
+    "equilibrate",
     "fsai",
     "identity",
     "jacobi",
+    "permute",
+    "scale",
     "sddmm",
     "solve",
     "spai",
+    "spgemm",
     "sssp",
     "vxm",
 ]

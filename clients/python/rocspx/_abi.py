@@ -184,6 +184,10 @@ class ProductOptions(Versioned):
     _fields_ = _fields(vectors=c_int64)
 
 
+class AlgebraOptions(Versioned):
+    _fields_ = _fields(offset_type=c_uint, refreshable=c_int32)
+
+
 class GraphOptions(Versioned):
     _fields_ = _fields(symmetric=c_int32, push_only=c_int32)
 

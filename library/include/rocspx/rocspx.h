@@ -10,6 +10,7 @@
 #ifndef ROCSPX_ROCSPX_H
 #define ROCSPX_ROCSPX_H
 
+#include <rocspx/algebra.h>
 #include <rocspx/base.h>
 #include <rocspx/context.h>
 #include <rocspx/convert.h>
