@@ -1,14 +1,16 @@
-// Runs a kernel. Blocks run one after another, unless the launch is cooperative. Within a block
-// each warp runs as far ahead as it can, to the next barrier, which is the order that best exposes
-// a missing one.
+// Runs a kernel. Blocks run one after another, unless they yield or the launch is cooperative.
+// Within a block each warp runs as far ahead as it can, to the next barrier, which is the order
+// that best exposes a missing one.
 #include <algorithm>
 #include <cstring>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "emulator.hpp"
 #include "fiber.hpp"
+#include "platform_waiting.hpp"
 
 emulator::Coordinate threadIdx, blockIdx, blockDim, gridDim;
 
@@ -17,7 +19,7 @@ namespace {
 
 // The places where some threads have stopped, a bit for each. Shuffles have one for each size.
 using Stops = uint32_t;
-enum : Stops { at_end = 1, at_grid_barrier = 2, at_barrier = 4, at_ballot = 8 };
+enum : Stops { at_end = 1, at_grid_barrier = 2, at_barrier = 4, at_yield = 8, at_ballot = 16 };
 
 Stops at_shuffle(int word_count) {
   return at_ballot << word_count;
@@ -28,9 +30,12 @@ bool kept_together(Stops stops) {
 }
 
 struct Block {
-  std::unique_ptr<Fiber> threads[max_threads];
+  std::vector<std::unique_ptr<Fiber>> threads;
   std::vector<Chunk> shared;
-  Stops stops = 0;
+  unsigned number = 0;
+  std::vector<unsigned> running_warps; // that have yet to reach the next barrier, or their end
+  Stops arrivals = 0;                  // where the other warps have stopped
+  Stops stops = 0;                     // where the whole block has
 };
 
 // What a warp's lanes bring to one stop.
@@ -54,6 +59,7 @@ const Launch *running = nullptr;
 std::vector<Block> resident;
 Block *current = nullptr;
 Fiber scheduler;
+bool has_progressed = false;
 Exchange exchanges[2];
 Round round = {0, nullptr, nullptr, &exchanges[0], &exchanges[1]};
 
@@ -86,7 +92,7 @@ std::vector<unsigned> running_order(unsigned count) {
   return order;
 }
 
-// Runs a warp to a barrier, to its end, or until its lanes part.
+// Runs a warp to a barrier, a yield or its end, or until its lanes part.
 Stops run_warp(unsigned first_thread, const std::vector<unsigned> &lane_order) {
   for (;;) {
     round = {first_thread, lane_order.data(), lane_order.data() + lane_order.size(), round.read,
@@ -100,43 +106,83 @@ Stops run_warp(unsigned first_thread, const std::vector<unsigned> &lane_order) {
   }
 }
 
-// Runs a block to a grid barrier or to its end.
-const char *run_block(Block &block, unsigned number) {
-  current = &block;
-  blockIdx.x = number;
+// Runs each warp that is not at a barrier once. Those that yield stay in the list.
+const char *run_warps(Block &block, const std::vector<unsigned> &lane_order) {
   const auto lanes = static_cast<unsigned>(warp_lanes);
-  const std::vector<unsigned> lane_order = running_order(lanes);
-  do {
-    block.stops = 0;
-    for (const unsigned warp : running_order(blockDim.x / lanes)) {
-      const Stops stops = run_warp(warp * lanes, lane_order);
-      if (!kept_together(stops))
-        return "only some lanes of a warp reached a shuffle, a ballot or a barrier";
-      block.stops |= stops;
+  if (block.running_warps.empty()) {
+    block.running_warps = running_order(blockDim.x / lanes);
+    block.arrivals = 0;
+  }
+  for (const unsigned warp : std::exchange(block.running_warps, {})) {
+    const Stops stops = run_warp(warp * lanes, lane_order);
+    if (!kept_together(stops))
+      return "only some lanes of a warp reached a shuffle, a ballot or a barrier";
+    if (stops == at_yield) {
+      block.running_warps.push_back(warp);
+    } else {
+      block.arrivals |= stops;
+      has_progressed = true;
     }
-    if (!kept_together(block.stops))
-      return "only some warps of a block reached a barrier";
+  }
+  block.stops = block.running_warps.empty() ? block.arrivals : at_yield;
+  return kept_together(block.arrivals) ? nullptr : "only some warps of a block reached a barrier";
+}
+
+// Runs a block to a grid barrier or to its end, or until one of its warps has yielded.
+const char *run_block(Block &block) {
+  current = &block;
+  blockIdx.x = block.number;
+  const std::vector<unsigned> lane_order = running_order(static_cast<unsigned>(warp_lanes));
+  do {
+    if (const char *fault = run_warps(block, lane_order))
+      return fault;
   } while (block.stops == at_barrier);
   return nullptr;
 }
 
-void admit(Block &block) {
-  for (unsigned thread = 0; thread < running->threads; thread++)
-    if (!block.threads[thread])
-      block.threads[thread] = std::make_unique<Fiber>(serve_kernels);
+void admit(Block &block, unsigned number) {
+  block.number = number;
+  while (block.threads.size() < running->threads)
+    block.threads.push_back(std::make_unique<Fiber>(serve_kernels));
   // A fresh allocation of the exact size, so that ASan guards its ends.
   block.shared = std::vector<Chunk>((running->shared_bytes + sizeof(Chunk) - 1) / sizeof(Chunk));
   for (Chunk &chunk : block.shared)
     std::memset(&chunk, poison_byte, sizeof chunk);
 }
 
-const char *run_in_turn() {
-  for (const unsigned block : running_order(gridDim.x)) {
-    admit(resident[0]);
-    if (const char *fault = run_block(resident[0], block))
+// Gives the resident blocks from the first on a turn. The newest starts, since it is the most
+// likely to read too early. Those that end leave their places.
+const char *run_residents(size_t first, size_t &count) {
+  for (size_t place = count; place-- > first;) {
+    if (const char *fault = run_block(resident[place]))
       return fault;
-    if (resident[0].stops != at_end)
+    if (resident[place].stops == at_grid_barrier)
       return "a grid barrier needs a cooperative launch";
+    if (resident[place].stops == at_end) {
+      const auto ended = resident.begin() + static_cast<ptrdiff_t>(place);
+      std::rotate(ended, ended + 1, resident.begin() + static_cast<ptrdiff_t>(count--));
+    }
+  }
+  return nullptr;
+}
+
+// A block that yields stays resident, and goes on only once each multiprocessor has one.
+const char *run_in_turn() {
+  // A warp may yield once before it has looked at what it waits for.
+  constexpr int most_idle_turns = 2;
+  const std::vector<unsigned> order = running_order(gridDim.x);
+  auto next = order.begin();
+  size_t count = 0;
+  for (int idle_turns = 0; next != order.end() || count > 0;) {
+    const bool admits = next != order.end() && count < resident.size();
+    has_progressed = admits;
+    if (admits)
+      admit(resident[count++], *next++);
+    if (const char *fault = run_residents(admits ? count - 1 : 0, count))
+      return fault;
+    idle_turns = has_progressed ? 0 : idle_turns + 1;
+    if (idle_turns > most_idle_turns)
+      return "every resident block waits for something that none of them will write";
   }
   return nullptr;
 }
@@ -146,15 +192,17 @@ const char *run_together() {
   if (gridDim.x > static_cast<unsigned>(settings().multiprocessors))
     return "a cooperative launch has more blocks than can be resident";
   for (unsigned block = 0; block < gridDim.x; block++)
-    admit(resident[block]);
+    admit(resident[block], block);
   Stops stops = 0;
   while (stops != at_end) {
     stops = 0;
     for (const unsigned block : running_order(gridDim.x)) {
-      if (const char *fault = run_block(resident[block], block))
+      if (const char *fault = run_block(resident[block]))
         return fault;
       stops |= resident[block].stops;
     }
+    if ((stops & at_yield) != 0)
+      return "a cooperative launch waits only at grid barriers";
     if (!kept_together(stops))
       return "only some blocks reached a grid barrier";
   }
@@ -170,7 +218,7 @@ const char *run_grid(const Launch &launch) {
   gridDim.x = launch.blocks;
   blockDim.x = launch.threads;
   warp_lanes = settings().lanes;
-  resident.resize(std::max<size_t>(resident.size(), launch.cooperative ? launch.blocks : 1));
+  resident.resize(static_cast<size_t>(settings().multiprocessors));
   const char *fault = launch.cooperative ? run_together() : run_in_turn();
   if (fault != nullptr)
     resident.clear(); // their fibers are stuck in the middle of the kernel
@@ -185,6 +233,12 @@ void barrier() {
 }
 void grid_barrier() {
   stop(at_grid_barrier);
+}
+void yield() {
+  stop(at_yield);
+}
+void note_progress() {
+  has_progressed = true;
 }
 
 void shuffle(int32_t *words, int count, int source) {
