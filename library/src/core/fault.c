@@ -32,6 +32,26 @@ static rocspx_status describe(const device_fault *fault, const char *origin,
                    "%s%srow %" PRId64 " of the matrix, counted from 0, has a value too large for "
                    "single precision; scale the matrix, or store its values as they are",
                    origin, separator, numbers[0]);
+  case FAULT_ZERO_DIAGONAL:
+    return FAILURE(ROCSPX_BREAKDOWN,
+                   "%s%srow %" PRId64 ", counted from 0, has zero on its diagonal, so the triangle "
+                   "is singular; set unit_diagonal if ones are meant there",
+                   origin, separator, numbers[0]);
+  case FAULT_ZERO_PIVOT:
+    return FAILURE(ROCSPX_BREAKDOWN,
+                   "%s%srow %" PRId64 ", counted from 0, has a zero pivot; set shift or "
+                   "relative_shift to move the diagonal away from zero",
+                   origin, separator, numbers[0]);
+  case FAULT_INDEFINITE_PIVOT:
+    return FAILURE(ROCSPX_BREAKDOWN,
+                   "%s%srow %" PRId64 ", counted from 0, has a pivot that is not positive; if the "
+                   "matrix is positive definite, raise relative_shift, from about 0.01",
+                   origin, separator, numbers[0]);
+  case FAULT_FACTOR_NOT_FINITE:
+    return FAILURE(ROCSPX_NOT_FINITE,
+                   "%s%srow %" PRId64 " of the factors, counted from 0, has NaN or Inf; if the "
+                   "matrix has none, set shift or relative_shift",
+                   origin, separator, numbers[0]);
   case NO_FAULT:
     break;
   }

@@ -11,7 +11,11 @@ typedef enum fault_kind {
   FAULT_REPEATED_INDEX,     /* the index */
   FAULT_NO_ROOM,            /* the entries needed, the capacity */
   FAULT_BAD_BLOCK,          /* the problem */
-  FAULT_OVERFLOW            /* the row */
+  FAULT_OVERFLOW,           /* the row */
+  FAULT_ZERO_DIAGONAL,      /* the row */
+  FAULT_ZERO_PIVOT,         /* the row */
+  FAULT_INDEFINITE_PIVOT,   /* the row */
+  FAULT_FACTOR_NOT_FINITE   /* the row */
 } fault_kind;
 
 typedef struct device_fault {

@@ -1,9 +1,10 @@
-/* The kernels behind Jacobi and FSAI. Their matrices are valid square CSR with offsets. */
+/* The kernels behind the preconditioners. Their matrices are valid square CSR with offsets. */
 #pragma once
 
 #include <rocspx/matrix.h>
 
 #include "core/launch.h"
+#include "triangular/launch.h"
 
 /* The first row with each fault, or NO_POSITION. */
 typedef struct row_faults {
@@ -53,3 +54,15 @@ typedef struct fsai_args {
 } fsai_args;
 
 EXTERN_C device_error launch_fsai(void *stream, const fsai_args *args);
+
+typedef struct ilu_args {
+  const working_matrix *working; /* its values are used up */
+  const int32_t *rows;           /* in an order in which each depends only on earlier ones */
+  bool has_real_pivots;
+  double shift;
+  double relative_shift;
+  waiting_room room; /* its results are L - I + U */
+  int lanes;
+} ilu_args;
+
+EXTERN_C device_error launch_ilu(void *stream, const ilu_args *args);
