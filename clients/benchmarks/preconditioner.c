@@ -9,12 +9,30 @@ rocspx_matrix *create_fsai(const bench_case *which, const rocspx_matrix *matrix)
   return factor;
 }
 
+bool has_incomplete_factors(const bench_case *which) {
+  return which->preconditioner == PRECONDITION_ILU || which->preconditioner == PRECONDITION_IC;
+}
+
+rocspx_plan *create_incomplete_factors(const bench_case *which, rocspx_matrix *matrix) {
+  const rocspx_ilu_options options = {.struct_size = sizeof options,
+                                      .ordering = which->ordering,
+                                      .relative_shift = which->relative_shift};
+  rocspx_plan *plan = NULL;
+  if (which->preconditioner == PRECONDITION_IC)
+    require_ok(rocspx_plan_create_ic(matrix, ROCSPX_FORWARD, &options, &plan));
+  else
+    require_ok(rocspx_plan_create_ilu(matrix, ROCSPX_FORWARD, &options, &plan));
+  return plan;
+}
+
 preconditioner preconditioner_create(const bench_case *which, const rocspx_matrix *matrix) {
   preconditioner made = {0};
   rocspx_spai_options spai = which->spai;
   spai.struct_size = sizeof spai;
   switch (which->preconditioner) {
   case PRECONDITION_NONE:
+  case PRECONDITION_ILU:
+  case PRECONDITION_IC:
     break;
   case PRECONDITION_JACOBI:
     require_ok(rocspx_jacobi(matrix, &made.factors[made.count++]));
