@@ -28,7 +28,7 @@ ROWS = (
     ("mpi",),
     ("solve",),
     ("precondition", "spai", "graph"),
-    ("operator",),
+    ("operator", "triangular"),
     ("spmv", "algebra", "qr"),
     ("convert", "io"),
     ("core",),

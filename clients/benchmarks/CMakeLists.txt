@@ -16,7 +16,7 @@ if(ROCSPX_PLATFORM STREQUAL "amd")
 elseif(ROCSPX_PLATFORM STREQUAL "nvidia")
   rocspx_add_peer(rocspx-bench cuSPARSE has_products LIBRARIES CUDA::cusparse
                   SOURCES peers/cusparse.c peers/cusparse_sddmm.c peers/cusparse_spgemm.c
-                          peers/block_csr.c peers/sliced_ell.c)
+                          peers/cusparse_triangular.c peers/block_csr.c peers/sliced_ell.c)
 endif()
 # cuBLAS's solvers multiply with cuSPARSE.
 if(ROCSPX_PLATFORM STREQUAL "nvidia" AND has_products)
@@ -27,7 +27,7 @@ if(NOT has_products)
   target_sources(rocspx-bench PRIVATE peers/none.c)
 endif()
 if(NOT (ROCSPX_PLATFORM STREQUAL "nvidia" AND has_products))
-  target_sources(rocspx-bench PRIVATE peers/no_sddmm.c peers/no_spgemm.c)
+  target_sources(rocspx-bench PRIVATE peers/no_sddmm.c peers/no_spgemm.c peers/no_triangular.c)
 endif()
 if(NOT has_dense)
   target_sources(rocspx-bench PRIVATE peers/no_qr.c peers/no_solve.c)

@@ -27,7 +27,9 @@ typedef enum preconditioner_kind {
   PRECONDITION_NONE,
   PRECONDITION_JACOBI,
   PRECONDITION_SPAI,
-  PRECONDITION_FSAI
+  PRECONDITION_FSAI,
+  PRECONDITION_ILU,
+  PRECONDITION_IC
 } preconditioner_kind;
 
 /* One measurement. Zero is each field's default, but for function and alpha. */
@@ -56,6 +58,10 @@ typedef struct bench_case {
   graph_case graph;
 
   rocspx_spai_options spai;
+
+  rocspx_triangle triangle;
+  rocspx_ordering ordering;
+  double relative_shift;
 
   rocspx_solve_options solve;
   preconditioner_kind preconditioner;

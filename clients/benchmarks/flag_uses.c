@@ -41,7 +41,10 @@ static const flag_use uses[] = {
     {"--tol", "solve", NULL},
     {"--max-iterations", "solve", NULL},
     {"--restart", "solve", NULL},
-    {"--rhs", "solve", NULL},
+    {"--rhs", "solve, trsv or ilu", NULL},
+    {"--uplo", "trsv", NULL},
+    {"--ordering", "ilu or solve", "natural"},
+    {"--relative-shift", "solve", NULL},
 };
 
 /* A function whose name says what it makes takes no flag that says otherwise. */
@@ -71,6 +74,9 @@ static void require_coherent_solve(const bench_case *model) {
     fatal("--eps needs --precond spai");
   if (model->spai.power > 1 && kind != PRECONDITION_SPAI && kind != PRECONDITION_FSAI)
     fatal("--power needs --precond spai or fsai");
+  if ((model->ordering != ROCSPX_NATURAL || model->relative_shift > 0) &&
+      kind != PRECONDITION_ILU && kind != PRECONDITION_IC)
+    fatal("--ordering and --relative-shift need --precond ilu or ic");
   if (model->solve.restart > 0 && model->solve.method != ROCSPX_GMRES)
     fatal("--restart needs --solver gmres");
 }

@@ -19,6 +19,8 @@ const bench_function bench_functions[] = {
     {"qr", "batched least squares on --gen ROWSxCOLS[:COUNT]; --out is the solutions", run_qr},
     {"spai", "a right sparse approximate inverse; --out is M", run_spai},
     {"fsai", "a factored sparse approximate inverse; --out is G", run_fsai},
+    {"trsv", "a solve with one triangle; --out is x", run_trsv},
+    {"ilu", "ILU(0), timed by the application; --out is L - I + U, in its order", run_ilu},
     {"solve", "A x = b, timed by the iteration; --out is x", run_solve},
     {NULL, NULL, NULL},
 };

@@ -30,4 +30,6 @@ void run_add(bench_session *session, const bench_case *which, bench_result *resu
 void run_qr(bench_session *session, const bench_case *which, bench_result *result);
 void run_spai(bench_session *session, const bench_case *which, bench_result *result);
 void run_fsai(bench_session *session, const bench_case *which, bench_result *result);
+void run_trsv(bench_session *session, const bench_case *which, bench_result *result);
+void run_ilu(bench_session *session, const bench_case *which, bench_result *result);
 void run_solve(bench_session *session, const bench_case *which, bench_result *result);

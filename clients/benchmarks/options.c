@@ -242,7 +242,7 @@ static bool read_solve_flag(command *line) {
   if (is(line, "--solver"))
     model->solve.method = methods[choice(line, "cg|bicgstab|gmres")];
   else if (is(line, "--precond"))
-    model->preconditioner = (preconditioner_kind)choice(line, "none|jacobi|spai|fsai");
+    model->preconditioner = (preconditioner_kind)choice(line, "none|jacobi|spai|fsai|ilu|ic");
   else if (is(line, "--power"))
     model->spai.power = whole_number(line, 1, INT_MAX);
   else if (is(line, "--tol"))
@@ -251,6 +251,12 @@ static bool read_solve_flag(command *line) {
     model->solve.max_iterations = whole_number(line, 1, INT64_MAX);
   else if (is(line, "--restart"))
     model->solve.restart = whole_number(line, 1, INT_MAX);
+  else if (is(line, "--uplo"))
+    model->triangle = (rocspx_triangle)choice(line, "L|U");
+  else if (is(line, "--ordering"))
+    model->ordering = (rocspx_ordering)choice(line, "natural|multicolour");
+  else if (is(line, "--relative-shift"))
+    model->relative_shift = positive_number(line);
   else if (is(line, "--rhs"))
     model->rhs_path = line->value;
   else

@@ -104,6 +104,8 @@ static void set_up(void *data) {
   for (int factor = 0; factor < problem->inverse.count; factor++)
     require_ok(rocspx_plan_create(problem->inverse.factors[factor], ROCSPX_FORWARD, &options,
                                   &run->inverse_plans[factor]));
+  if (has_incomplete_factors(problem->which))
+    run->inverse_plans[0] = create_incomplete_factors(problem->which, problem->matrix->device);
 }
 
 static void tear_down(void *data) {
@@ -195,7 +197,7 @@ static void check_solution(const solve_run *run, bench_result *result) {
 
 static void describe_solve(const solve_run *run, double setup_us, bench_result *result) {
   static const char *const methods[] = {"bicgstab", "cg", "gmres"};
-  static const char *const preconditioners[] = {"none", "jacobi", "spai", "fsai"};
+  static const char *const preconditioners[] = {"none", "jacobi", "spai", "fsai", "ilu", "ic"};
   const bench_case *which = run->problem.which;
   const char *method = methods[which->solve.method];
   const char *inverse = preconditioners[which->preconditioner];
@@ -250,7 +252,7 @@ void run_solve(bench_session *session, const bench_case *which, bench_result *re
   check_solution(&run, result);
   describe_solve(&run, setup.median_us, result);
   result->time.median_us = per_iteration(result->time.median_us, run.report.iterations);
-  if (run.status == ROCSPX_OK && run.report.iterations > 0)
+  if (run.status == ROCSPX_OK && run.report.iterations > 0 && !has_incomplete_factors(which))
     time_peers(&run.problem, result);
 
   tear_down(&run);

@@ -16,12 +16,14 @@ from ._precondition import SpaiReport, fsai, jacobi, spai
 from ._sddmm import sddmm
 from ._solve import Solution, SolveError, solve
 from ._storage import PlanInfo
+from ._triangular import IncompleteFactors, ic, ilu, triangular
 
 __version__ = version("rocspx")
 __all__ = [
     "Composition",
     "Error",
     "Graph",
+    "IncompleteFactors",
     "Matrix",
     "Operator",
     "PlanInfo",
@@ -35,7 +37,9 @@ __all__ = [
     "diagonal",
     "equilibrate",
     "fsai",
+    "ic",
     "identity",
+    "ilu",
     "jacobi",
     "permute",
     "scale",
@@ -44,5 +48,6 @@ __all__ = [
     "spai",
     "spgemm",
     "sssp",
+    "triangular",
     "vxm",
 ]

@@ -23,6 +23,8 @@ import numpy as np
 TYPES = ("", "float32", "float64", "complex64", "complex128", "int32", "int64", "uint32", "bool")
 OPERATIONS = ("forward", "transpose", "adjoint")
 PLAN_KINDS = ("in_place", "packed", "compressed")
+TRIANGLES = ("lower", "upper")
+ORDERINGS = ("natural", "multicolour")
 SIDES = ("right", "left")
 METHODS = ("bicgstab", "cg", "gmres")
 DIRECTIONS = ("either", "push", "pull")
@@ -229,6 +231,20 @@ class SpaiReport(Versioned):
 
 class FsaiOptions(Versioned):
     _fields_ = _fields(power=c_int64)
+
+
+class TriangularOptions(Versioned):
+    _fields_ = _fields(unit_diagonal=c_int32, vector_type=c_uint, vectors=c_int64)
+
+
+class IluOptions(Versioned):
+    _fields_ = _fields(
+        ordering=c_uint,
+        vector_type=c_uint,
+        vectors=c_int64,
+        shift=c_double,
+        relative_shift=c_double,
+    )
 
 
 class Operator(Versioned):

@@ -10,7 +10,7 @@ class Usage(BenchCase):
         return "--edges", str(path)
 
     def test_a_flag_that_would_be_ignored_is_refused(self):
-        self.assert_refused("--rhs is for -f solve, not spmv", "--rhs", "b.mtx")
+        self.assert_refused("--rhs is for -f solve, trsv or ilu, not spmv", "--rhs", "b.mtx")
         self.assert_refused("not solve", "--transposeA", "T", "-f", "solve")
         self.assert_refused("--steps needs --eps", "-f", "spai", "--steps", "3")
         self.assert_refused("--precond spai", "-f", "solve", "--eps", "0.3")

@@ -29,6 +29,8 @@ class Abi(unittest.TestCase):
             types,
             _abi.OPERATIONS,
             _abi.PLAN_KINDS,
+            _abi.TRIANGLES,
+            _abi.ORDERINGS,
             _abi.SIDES,
             _abi.METHODS,
             _abi.DIRECTIONS,

@@ -17,6 +17,7 @@
 #include <rocspx/dense.h>
 #include <rocspx/edges.h>
 #include <rocspx/graph.h>
+#include <rocspx/ilu.h>
 #include <rocspx/io.h>
 #include <rocspx/matrix.h>
 #include <rocspx/operator.h>
@@ -25,5 +26,6 @@
 #include <rocspx/solve.h>
 #include <rocspx/spai.h>
 #include <rocspx/spmv.h>
+#include <rocspx/triangular.h>
 
 #endif

@@ -73,6 +73,15 @@ static void tune_inverses(device_family family, device_tuning *row) {
   row->fsai_shared_bytes = pick(family, 32 * KIB, 32 * KIB, 16 * KIB, 32 * KIB);
 }
 
+static void tune_triangles(device_family family, device_tuning *row) {
+  /* More would mostly poll, and slow the loads of those whose turn it is. */
+  row->waiting_threads = pick(family, 1024, 1024, 1024, 1024);
+  /* Passing the gate takes about as long as two levels do. */
+  row->gate_levels = pick(family, 3, 3, 3, 3);
+  /* So few rows can poll at no cost, and a long one gets time for its early batches. */
+  row->gate_rows = pick(family, 256, 256, 256, 256);
+}
+
 static void tune_solvers(device_family family, device_tuning *row) {
   /* Enough loads in flight to fill the memory bus, in a grid that is resident all at once. */
   row->solve_blocks = pick(family, 4, 4, 4, 4);
@@ -88,6 +97,7 @@ device_tuning tuning_for(device_family family) {
   tune_products(family, &row);
   tune_graphs(family, &row);
   tune_inverses(family, &row);
+  tune_triangles(family, &row);
   tune_solvers(family, &row);
   return row;
 }

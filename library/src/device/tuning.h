@@ -40,6 +40,10 @@ typedef struct device_tuning {
   int spai_global_blocks; /* for each multiprocessor, of problems in global memory */
   int fsai_shared_bytes;  /* of a block of threads */
 
+  int waiting_threads; /* for each multiprocessor, of a kernel whose blocks wait on each other */
+  int gate_levels;     /* by which a triangular solve's block starts to poll before its turn */
+  int gate_rows;       /* the same in rows, where that is earlier */
+
   int solve_blocks;        /* of a pass over the vectors, for each multiprocessor */
   int solve_block_chunks;  /* the fewest 16-byte chunks of a vector that are worth a block */
   int solve_longest_batch; /* the most iterations between two waits */

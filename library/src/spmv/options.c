@@ -4,8 +4,7 @@
 #include "core/types.h"
 #include "core/versioned.h"
 
-/* The vectors can hold each of the matrix's values exactly. */
-static rocspx_status check_vector_type(rocspx_type vector_type, rocspx_type value_type) {
+rocspx_status check_vector_type(rocspx_type vector_type, rocspx_type value_type) {
   REQUIRE_ARGUMENT(type_is_floating(vector_type) &&
                        (type_is_complex(vector_type) || !type_is_complex(value_type)) &&
                        (type_is_single(value_type) || !type_is_single(vector_type)),
