@@ -43,7 +43,7 @@ static int64_t staged_cells(const grid_shape *grid) {
 /* A bin is long along the fastest axis, so that neighbouring samples read different banks. */
 static void cut_for_interpolation(grid_shape *grid, const rocspx_gridding_desc *gridding) {
   static const int edges[GRID_AXES][GRID_AXES] = {
-      {1, 1, 1 << PLACE_CELL_BITS}, {1, 16, 64}, {8, 8, 16}};
+      {1, 1, 1 << PLACE_CELL_BITS}, {1, 16, 64}, {CUBIC_BIN_EDGE, CUBIC_BIN_EDGE, 16}};
   for (int axis = 0; axis < GRID_AXES; axis++)
     cut_axis(&grid->axes[axis], edges[count_axes(gridding) - 1][axis]);
   while (staged_cells(grid) * rocspx_type_size(gridding->vector_type) > MOST_STAGED_BYTES) {
@@ -83,7 +83,8 @@ static int64_t sorting_bytes(int64_t samples, int64_t pair_bytes, int64_t bins) 
   return FIXED_BYTES + samples * (2 * pair_bytes + PRIMITIVE_BYTES_PER_KEY) + bins * BYTES_PER_BIN;
 }
 
-/* The sort is stable, so the order of a bin's samples, and of its sums, is the same on every run. */
+/* The sort is stable, so the order of a bin's samples, and of its sums, is the same on every run.
+ */
 static rocspx_status sort_samples(arena *scratch, sample_sort_args *sort) {
   const int64_t samples = sort->source.coordinates.rows;
   const int64_t key_limit = sort->bin_count * sort->keys_per_bin;

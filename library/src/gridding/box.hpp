@@ -51,7 +51,7 @@ struct alignas(widest_load_bytes) StagedSample {
 
 // The staged samples and the finished sums take turns in shared memory.
 template <typename Value>
-size_t box_shared_bytes(int lanes) {
+__host__ __device__ size_t box_shared_bytes(int lanes) {
   return lanes * larger(sizeof(StagedSample<Value>), lane_cells * sizeof(Value));
 }
 
@@ -72,9 +72,9 @@ public:
   // Stages a sample in this slot. put(axis, cell of its window, weight, the box's weights along
   // that axis) says where each of its weights goes.
   template <typename Put>
-  __device__ __forceinline__ void stage(int slot, const grid_shape &grid, const Window<Real> &window,
-                                        const SortedSample<Real> &sample, Value value,
-                                        Put put) const {
+  __device__ __forceinline__ void
+  stage(int slot, const grid_shape &grid, const Window<Real> &window,
+        const SortedSample<Real> &sample, Value value, Put put) const {
     StagedSample<Value> &staged = shared_memory<StagedSample<Value>>()[slot];
     staged = {};
 #pragma unroll

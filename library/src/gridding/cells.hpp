@@ -33,11 +33,17 @@ __device__ inline int64_t cell_number(const grid_shape &grid, Triple cell) {
   return (int64_t{cell[0]} * grid.axes[1].size + cell[1]) * grid.axes[2].size + cell[2];
 }
 
-// The number of the cell at this offset from a corner, around the period.
-__device__ inline int64_t wrapped_cell(const grid_shape &grid, Triple corner, Triple offset) {
-  return cell_number(grid, {{wrap(corner[0] + offset[0], grid.axes[0]),
-                             wrap(corner[1] + offset[1], grid.axes[1]),
-                             wrap(corner[2] + offset[2], grid.axes[2])}});
+// A line is the cells along the fastest axis. For so many planes and rows from a corner, around the
+// period, the block notes the number of each line's cell 0. A cell's number then costs one load.
+__device__ inline void number_lines(const grid_shape &grid, Triple corner, int planes, int rows,
+                                    int64_t *line_starts) {
+#pragma unroll 1
+  for (const int line : thread_range(planes * rows)) {
+    const int plane = divide_small(line, rows);
+    line_starts[line] =
+        cell_number(grid, {{wrap(corner[0] + plane, grid.axes[0]),
+                            wrap(corner[1] + line - plane * rows, grid.axes[1]), 0}});
+  }
 }
 
 __device__ inline int bin_number(const grid_shape &grid, Triple bin) {
@@ -71,7 +77,8 @@ __device__ __forceinline__ void for_each_reaching_bin(const grid_shape &grid, Tr
   for (int step = 0; step < planes * rows * columns; step++) {
     const int line = divide_small(step, columns);
     const int plane = divide_small(line, rows);
-    Triple bin = {{box[0] - plane, box[1] - (line - plane * rows), box[2] - (step - line * columns)}};
+    Triple bin = {
+        {box[0] - plane, box[1] - (line - plane * rows), box[2] - (step - line * columns)}};
 #pragma unroll
     for (int axis = 0; axis < GRID_AXES; axis++)
       bin[axis] += bin[axis] < 0 ? grid.axes[axis].bins : 0;

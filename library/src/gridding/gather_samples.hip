@@ -28,9 +28,9 @@ __device__ inline int64_t cell_of_box(const grid_shape &grid, Triple corner, int
 // cells past the box's, around the period.
 template <typename Value, typename Real>
 __device__ __forceinline__ void gather_run(const grid_shape &grid, const Window<Real> &window,
-                                           const sorted_samples &samples, int64_t start, int64_t end,
-                                           Triple distance, StridedVectors<const Value> x,
-                                           BoxSums<Value> &box) {
+                                           const sorted_samples &samples, int64_t start,
+                                           int64_t end, Triple distance,
+                                           StridedVectors<const Value> x, BoxSums<Value> &box) {
 #pragma unroll 1
   for (; start < end; start += warp_lanes()) {
     const auto sample = load_sample<Real>(samples, smaller(start + lane_index(), end - 1));
@@ -61,9 +61,9 @@ __device__ __forceinline__ void gather_part(const grid_shape &grid, const Window
                                             const sorted_samples &samples, index_array bin_starts,
                                             Triple own_bin, int part, int parts,
                                             StridedVectors<const Value> x, BoxSums<Value> &box) {
-  const int64_t share =
-      parts > 1 ? divide_up<int64_t>(count_candidates(grid, bin_starts, own_bin), parts)
-                : int64_t{INT32_MAX};
+  const int64_t share = parts > 1
+                            ? divide_up<int64_t>(count_candidates(grid, bin_starts, own_bin), parts)
+                            : int64_t{INT32_MAX};
   int64_t skipped = part * share; // the candidates from the next bin's first to this part's
   for_each_reaching_bin(grid, own_bin, [&](Triple bin) {
     const int64_t start = load(bin_starts, bin_number(grid, bin));
@@ -107,7 +107,8 @@ __global__ void LAUNCH_BOUNDS(widest_warp, resident_boxes<Value> * 2 / 3)
 // A block for each partial box. That of a box's first adds them all.
 template <typename Value>
 __global__ void add_partial_boxes(grid_shape grid, task_list tasks, int box_count,
-                                  const Value *partial_boxes, Operands<Value> operands, int vector) {
+                                  const Value *partial_boxes, Operands<Value> operands,
+                                  int vector) {
   const Product<Value> product = operands.load_scalars().of_vector(vector);
   if (is_zero(product.alpha))
     return;

@@ -18,10 +18,25 @@ __host__ __device__ inline int staged_cells(const grid_shape &grid) {
   return staged_edge(grid.axes[0]) * staged_edge(grid.axes[1]) * staged_edge(grid.axes[2]);
 }
 
+// Where the staged cells lie in the grid. They follow it in shared memory.
+struct alignas(widest_load_bytes) StagedPlaces {
+  static constexpr int halo = WIDEST_WINDOW - 1;
+  int64_t line_starts[(CUBIC_BIN_EDGE + halo) * (CUBIC_BIN_EDGE + halo)];
+  int columns[(1 << PLACE_CELL_BITS) + halo];
+};
+
+__device__ inline void locate_bin(const grid_shape &grid, int bin, StagedPlaces &places) {
+  const Triple corner = corner_of(grid, bin_of_number(grid, bin));
+  number_lines(grid, corner, staged_edge(grid.axes[0]), staged_edge(grid.axes[1]),
+               places.line_starts);
+#pragma unroll 1
+  for (const int column : thread_range(staged_edge(grid.axes[2])))
+    places.columns[column] = wrap(corner[2] + column, grid.axes[2]);
+}
+
 template <typename Value>
-__device__ __forceinline__ void stage_bin(const grid_shape &grid, Triple corner,
+__device__ __forceinline__ void stage_bin(const grid_shape &grid, const StagedPlaces &places,
                                           StridedVectors<const Value> x, Value *staged) {
-  const int rows = staged_edge(grid.axes[1]);
   const int length = staged_edge(grid.axes[2]);
   const int count = staged_cells(grid);
 #pragma unroll 1
@@ -31,9 +46,7 @@ __device__ __forceinline__ void stage_bin(const grid_shape &grid, Triple corner,
     for (int item = 0; item < staging_batch; item++) {
       const int cell = smaller(first + item * default_block_threads, count - 1);
       const int line = divide_small(cell, length);
-      const int plane = divide_small(line, rows);
-      const Triple offset = {{plane, line - plane * rows, cell - line * length}};
-      values[item] = x[wrapped_cell(grid, corner, offset)];
+      values[item] = x[places.line_starts[line] + places.columns[cell - line * length]];
     }
 #pragma unroll
     for (int item = 0; item < staging_batch; item++)
@@ -42,19 +55,19 @@ __device__ __forceinline__ void stage_bin(const grid_shape &grid, Triple corner,
   }
 }
 
-// The width is a run-time value. Shared memory bounds this loop, so its idle steps cost little.
-template <typename Value, typename Real>
+// The width is a run-time value, up to the bound. Steps past it are predicated off.
+template <int bound, typename Value, typename Real>
 __device__ __forceinline__ Value sum_plane(const grid_shape &grid, const Value *line,
                                            const Real (&row_weights)[WIDEST_WINDOW],
                                            const Real (&column_weights)[WIDEST_WINDOW]) {
   Value sum{};
 #pragma unroll
-  for (int row = 0; row < WIDEST_WINDOW; row++) {
+  for (int row = 0; row < bound; row++) {
     if (row >= grid.axes[1].width)
       break;
     Value line_sum = column_weights[0] * line[0] + column_weights[1] * line[1];
 #pragma unroll
-    for (int column = 2; column < WIDEST_WINDOW; column++)
+    for (int column = 2; column < bound; column++)
       if (column < grid.axes[2].width)
         line_sum += column_weights[column] * line[column];
     sum += row_weights[row] * line_sum;
@@ -76,7 +89,10 @@ __device__ __forceinline__ Value sum_window(const grid_shape &grid, const Window
   Value sum{};
 #pragma unroll 1
   for (int plane = 0; plane < grid.axes[0].width; plane++) {
-    sum += weights[0][0] * sum_plane(grid, staged + first, weights[1], weights[2]);
+    sum += weights[0][0] *
+           (grid.axes[2].width <= narrow_window
+                ? sum_plane<narrow_window>(grid, staged + first, weights[1], weights[2])
+                : sum_plane<WIDEST_WINDOW>(grid, staged + first, weights[1], weights[2]));
     first += staged_edge(grid.axes[1]) * staged_edge(grid.axes[2]);
     // Registers take no run-time index, so the next plane's weight moves to the front.
 #pragma unroll
@@ -94,15 +110,18 @@ __global__ void LAUNCH_BOUNDS(default_block_threads, sizeof(RealOf<Value>) == si
   const Product<Value> all = operands.load_scalars();
   if (is_zero(all.alpha))
     return all.scale_rows(grid_range(all.rows));
-  auto *staged = shared_memory<Value>();
+  auto *places = shared_memory<StagedPlaces>();
+  auto *staged = reinterpret_cast<Value *>(places + 1);
   for (const int64_t number : block_range(jobs.count())) {
     const Job job = jobs[number];
     const Product<Value> product = all.of_vector(job.vector);
     const int64_t start = tasks.starts[job.task];
     const int count = static_cast<int>(tasks.starts[job.task + 1] - start);
+    locate_bin(grid, tasks.bins[job.task], *places);
+    __syncthreads();
     // Each sample is loaded a turn ahead, the first of them along with the bin's cells.
     auto next = load_sample<Real>(samples, start + smaller(thread_index(), count - 1));
-    stage_bin(grid, corner_of(grid, bin_of_number(grid, tasks.bins[job.task])), product.x, staged);
+    stage_bin(grid, *places, product.x, staged);
     __syncthreads();
 #pragma unroll 1
     for (int position = thread_index(); position < count; position += default_block_threads) {
@@ -111,7 +130,6 @@ __global__ void LAUNCH_BOUNDS(default_block_threads, sizeof(RealOf<Value>) == si
         next = load_sample<Real>(samples, start + position + default_block_threads);
       product.finish_row(sample.number, sum_window(grid, window, sample, staged));
     }
-    __syncthreads();
   }
 }
 
@@ -123,7 +141,7 @@ EXTERN_C device_error launch_interpolate(void *stream, const gridding_layout *la
   return with_value_type(operands->y.type, [&](auto value) {
     using Value = TypeOf<decltype(value)>;
     const LaunchShape shape = {jobs.count(), default_block_threads,
-                               staged_cells(layout->grid) * sizeof(Value)};
+                               sizeof(StagedPlaces) + staged_cells(layout->grid) * sizeof(Value)};
     return launch(interpolate<Value>, shape, stream, layout->grid,
                   Window<RealOf<Value>>(layout->window), layout->samples, layout->tasks, jobs,
                   Operands<Value>(*operands));

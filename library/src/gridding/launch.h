@@ -23,6 +23,8 @@ enum {
   DOUBLE_WINDOW_TERMS = 18,
   /* The high bits of a place, which hold the first cell within its bin. */
   PLACE_CELL_BITS = 8,
+  /* The longest edge of a bin for interpolation, along any but the fastest of three axes. */
+  CUBIC_BIN_EDGE = 8,
   /* A box is the cells that a warp sums in its registers: 8 x 8 x 8, or 8 x 16 on a flat grid. */
   BOX_EDGE = 8,
   FLAT_BOX_LENGTH = 16

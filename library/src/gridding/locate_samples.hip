@@ -32,9 +32,9 @@ __device__ inline Location locate(const sample_source &source, const grid_axis &
       load_real(source.coordinates, sample, axis - (GRID_AXES - source.coordinates.cols));
   if (fabs(coordinate) >= period)
     coordinate = fmod(coordinate, period);
-  const double window_start = is_in_cells ? coordinate - along.width / 2.0
-                                          : fma(coordinate / period, static_cast<double>(along.size),
-                                                -along.width / 2.0);
+  const double window_start =
+      is_in_cells ? coordinate - along.width / 2.0
+                  : fma(coordinate / period, static_cast<double>(along.size), -along.width / 2.0);
   const double whole = floor(window_start);
   const int cell = (static_cast<int>(whole) + 1) % along.size;
   return {cell < 0 ? cell + along.size : cell, window_start - whole};
@@ -128,8 +128,8 @@ __global__ void list_window_entries(sample_source source, grid_shape grid, Windo
   for (const int64_t entry : grid_range(source.coordinates.rows * window_cells(grid))) {
     const int64_t sample = entry / window_cells(grid);
     int offsets = static_cast<int>(entry % window_cells(grid));
-    auto value =
-        static_cast<Real>(source.weights.data != nullptr ? load_real(source.weights, sample, 0) : 1);
+    auto value = static_cast<Real>(
+        source.weights.data != nullptr ? load_real(source.weights, sample, 0) : 1);
     int64_t column = 0;
 #pragma unroll 1
     for (int axis = 0; axis < GRID_AXES; axis++) {

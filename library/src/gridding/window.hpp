@@ -5,6 +5,9 @@
 
 namespace rocspx {
 
+// Windows up to this width skip half of the work that is unrolled for the widest.
+constexpr int narrow_window = WIDEST_WINDOW / 2;
+
 // A kernel's argument, so that the polynomials' coefficients are constants that cost no loads.
 template <typename Real>
 class Window {
@@ -28,8 +31,12 @@ public:
         weight = 1;
     } else if (table_ == nullptr) {
 #pragma unroll
-      for (int cell = 0; cell < WIDEST_WINDOW; cell++)
-        weights[cell] = from_polynomial(cell, 2 * fraction - 1);
+      for (int cell = 0; cell < narrow_window; cell++)
+        weights[cell] = weights[narrow_window + cell] = from_polynomial(cell, 2 * fraction - 1);
+      if (axis.width > narrow_window)
+#pragma unroll
+        for (int cell = narrow_window; cell < WIDEST_WINDOW; cell++)
+          weights[cell] = from_polynomial(cell, 2 * fraction - 1);
     } else {
 #pragma unroll
       for (int cell = 0; cell < WIDEST_WINDOW; cell++)
