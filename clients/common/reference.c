@@ -9,12 +9,6 @@
 #include "common/fatal.h"
 #include "common/parallel.h"
 
-/* A sum in the making, with the sum of its terms' sizes. */
-typedef struct tracked_sum {
-  wide_value value;
-  long double size;
-} tracked_sum;
-
 static long double size_of(wide_value value) {
   return fabsl(value.real) + fabsl(value.imag);
 }
@@ -46,10 +40,8 @@ static long double tolerance_of(rocspx_type type, int64_t terms, long double siz
   return (long double)(terms + 2) * ((single ? FLT_EPSILON : DBL_EPSILON) * size + underflow);
 }
 
-/* alpha * terms + beta * old, where an old value is read only if beta is not zero. */
-static expected_entry scaled_sum(wide_value alpha, tracked_sum terms, int64_t count,
-                                 wide_value beta, const rocspx_dense *old, int64_t row,
-                                 int64_t vector) {
+expected_entry scaled_sum(wide_value alpha, tracked_sum terms, int64_t count, wide_value beta,
+                          const rocspx_dense *old, int64_t row, int64_t vector) {
   const bool is_complex = is_complex_type(old->type);
   tracked_sum result = {{0, 0}, 0};
   if (size_of(beta) != 0)

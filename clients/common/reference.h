@@ -15,6 +15,16 @@ typedef struct expected_product {
   expected_entry *entries;
 } expected_product;
 
+/* A sum in the making, with the sum of its terms' sizes. */
+typedef struct tracked_sum {
+  wide_value value;
+  long double size;
+} tracked_sum;
+
+/* alpha * terms + beta * old, where an old value is read only if beta is not zero. */
+expected_entry scaled_sum(wide_value alpha, tracked_sum terms, int64_t count, wide_value beta,
+                          const rocspx_dense *old, int64_t row, int64_t vector);
+
 /* alpha * A * x + beta * y for host arrays. Each entry's tolerance is a small multiple of
  * (terms + 2) * eps * (|alpha| |A| |x| + |beta| |y|). */
 expected_product reference_product(const rocspx_matrix_desc *csr, rocspx_scalar alpha,

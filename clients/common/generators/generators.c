@@ -21,6 +21,8 @@ const generator generators[] = {
     {"nufft2d", "radial samples of a SIZE^2 grid, 6 x 6 cells each", 1024, 32768, generate_nufft2d},
     {"nufft3d", "radial samples of a SIZE^3 grid, 4 x 4 x 4 cells each", 256, 1290,
      generate_nufft3d},
+    {"nufft3d_large", "8 times its spokes, 6 x 6 x 6 cells each; only for -f gridding", 256, 1290,
+     NULL},
     {"road", "SIZE^2 grid with 70% of its edges", 2048, 46340, generate_road},
     {"convdiff", "convection-diffusion on SIZE^3", 64, 1290, generate_convdiff},
     {"poisson", "Poisson's equation on SIZE^3", 128, 1290, generate_poisson},
@@ -42,12 +44,27 @@ static int64_t parse_size(const generator *chosen, const char *text) {
   return size;
 }
 
-rocspx_matrix_desc generate_matrix(const char *specification) {
+static const generator *find_generator(const char *specification, int64_t *size) {
   const size_t length = strcspn(specification, ":");
   for (const generator *known = generators; known->name != NULL; known++)
-    if (strlen(known->name) == length && strncmp(known->name, specification, length) == 0)
-      return known->generate(specification[length] == ':'
-                                 ? parse_size(known, specification + length + 1)
-                                 : known->default_size);
+    if (strlen(known->name) == length && strncmp(known->name, specification, length) == 0) {
+      *size = specification[length] == ':' ? parse_size(known, specification + length + 1)
+                                           : known->default_size;
+      return known;
+    }
   fatal("there is no generator '%s'; --help lists them", specification);
+}
+
+rocspx_matrix_desc generate_matrix(const char *specification) {
+  int64_t size = 0;
+  const generator *chosen = find_generator(specification, &size);
+  if (chosen->generate == NULL)
+    fatal("%s is never stored as a matrix; use -f gridding", chosen->name);
+  return chosen->generate(size);
+}
+
+trajectory generate_trajectory(const char *specification) {
+  int64_t size = 0;
+  const generator *chosen = find_generator(specification, &size);
+  return trajectory_of(chosen->name, size);
 }

@@ -1,0 +1,11 @@
+/* Gridding on the host, straight from its definition in rocspx/gridding.h. */
+#pragma once
+
+#include <rocspx/gridding.h>
+
+#include "common/reference.h"
+
+/* alpha * op(G) * x + beta * y. All arrays are on the host, and the description gives its width. */
+expected_product reference_gridding(const rocspx_gridding_desc *gridding,
+                                    rocspx_operation operation, rocspx_scalar alpha, rocspx_dense x,
+                                    rocspx_scalar beta, rocspx_dense y);
