@@ -2,6 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
+from contextlib import nullcontext
 from ctypes import c_int64, c_void_p
 from dataclasses import dataclass
 from functools import cache
@@ -53,6 +54,11 @@ class Operand:
     @property
     def dtype(self) -> str:
         return _abi.TYPES[int(self.view.type)]
+
+    def transposed(self) -> "Operand":
+        view = self.view
+        shape, strides = (view.cols, view.rows), (view.col_stride, view.row_stride)
+        return Operand(_dense(view.data, self.dtype, shape, strides), shape, self.owner)
 
 
 def _dense(
@@ -106,6 +112,9 @@ class HostArrays:
         self.device = device
         self._context = device.context
 
+    def on_device(self) -> Any:
+        return nullcontext()
+
     def empty(self, shape: tuple[int, ...], dtype: str) -> Operand:
         memory = Handle("free", self._context)
         size = int(np.prod(shape)) * np.dtype(dtype).itemsize
@@ -153,7 +162,7 @@ class DeviceArrays(ABC):
         """Of its device."""
 
     @abstractmethod
-    def _on_device(self) -> Any:
+    def on_device(self) -> Any:
         """A context in which the library's current device is ours."""
 
     @abstractmethod
@@ -168,7 +177,7 @@ class DeviceArrays(ABC):
     def _check_library(self, device: Device) -> None:
         """A stream or an address of another runtime would crash the process."""
         require_one_runtime(LIBRARY_PATH)
-        with self._on_device():
+        with self.on_device():
             platform = _dlpack.locate(self.empty((1,), "float32").owner).platform
         if platform != device.platform:
             raise TypeError(
@@ -197,7 +206,7 @@ class DeviceArrays(ABC):
         return copy
 
     def overwrite(self, operand: Operand, array: Array, what: str) -> None:
-        with self._on_device():
+        with self.on_device():
             operand.owner[...] = _reshaped(array, what, operand.shape)
 
     def copy_like(self, array: Array, what: str, model: Operand) -> Operand:
@@ -218,21 +227,21 @@ class _CupyArrays(DeviceArrays):
     def number_of(array: Array) -> int:
         return int(array.__dlpack_device__()[1])
 
-    def _on_device(self) -> Any:
+    def on_device(self) -> Any:
         return self._module.cuda.Device(self._number)
 
     def _select_stream(self) -> None:
-        with self._on_device():
+        with self.on_device():
             stream = self._module.cuda.get_current_stream()
         self.device.use_stream(stream.ptr, stream)
 
     def empty(self, shape: tuple[int, ...], dtype: str) -> Operand:
-        with self._on_device():
+        with self.on_device():
             array = self._module.empty(shape, dtype)
             return Operand(_dense(_dlpack.locate(array).address, dtype, shape), shape, array)
 
     def _view(self, array: Array, what: str) -> Operand:
-        with self._on_device():
+        with self.on_device():
             address, strides, _ = _dlpack.locate(array)
         return Operand(_dense(address, dtype_name(array), array.shape, strides), array.shape, array)
 
@@ -247,7 +256,7 @@ class _TorchArrays(DeviceArrays):
     def number_of(array: Array) -> int:
         return int(array.get_device())
 
-    def _on_device(self) -> Any:
+    def on_device(self) -> Any:
         return self._module.cuda.device(self._number)
 
     def _select_stream(self) -> None:

@@ -5,6 +5,7 @@ from ctypes import byref, c_int64, c_void_p
 
 from . import _abi
 from ._arrays import Operand, type_code
+from ._callbacks import VectorMap, described
 from ._device import Device
 from ._library import Handle, call
 
@@ -34,3 +35,8 @@ def weighted_sum(terms: Sequence[Handle], weights: Sequence[complex]) -> Handle:
 
 def identity(device: Device, size: int, dtype: str) -> Handle:
     return _create("identity", device.context, type_code(dtype), c_int64(size), _abi.Scalar(1))
+
+
+def function(device: Device, apply: VectorMap, shape: tuple[int, int], dtype: str) -> Handle:
+    with described(apply, rows=shape[0], cols=shape[1], vector_type=type_code(dtype)) as desc:
+        return _create("function", device.context, byref(desc))

@@ -9,7 +9,7 @@ from functools import wraps
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-from . import _runtime
+from . import _callbacks, _runtime
 from ._pickling import Reduced, reduced, restores
 
 Parameters = ParamSpec("Parameters")
@@ -77,7 +77,11 @@ def call(name: str, *arguments: object) -> None:
             'multiprocessing.get_context("spawn")',
             "ROCSPX_NOT_SUPPORTED",
         )
-    status = getattr(_library, f"rocspx_{name}")(*arguments)
+    function = getattr(_library, f"rocspx_{name}")
+    if _callbacks.vector_maps:
+        status = _callbacks.call_with_maps(function, arguments)
+    else:
+        status = function(*arguments)
     if status != 0:
         message = _library.rocspx_last_error().decode(errors="replace")
         raise Error(message, _library.rocspx_status_name(status).decode())

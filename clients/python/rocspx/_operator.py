@@ -81,6 +81,10 @@ class Operator(ABC):
         """The product with a vector, or an array's columns. With an Operator, their Composition."""
         if isinstance(other, Operator):
             return Composition(self, other)
+        if self._traits.image_shapes:
+            rows = self._traits.flattened(other, self.shape[1])
+            if rows is not None:
+                return self.matvec(rows) if rows.ndim == 1 else self.matvec(rows.T).T
         if self._traits.needs_autograd(other):
             from . import _autograd
 
@@ -114,8 +118,8 @@ class Operator(ABC):
     def _transposed_product(self, operation: str, vectors: Array) -> Array:
         transposed, conjugates = self._transposed_without_copy(operation)
         if not conjugates:
-            return transposed @ vectors
-        result = (transposed @ vectors.conj()).conj()
+            return transposed.matvec(vectors)
+        result = transposed.matvec(vectors.conj()).conj()
         return result.resolve_conj() if is_tensor(result) else result  # numpy() takes no lazy one
 
     def _apply(self, vectors: Array) -> Array:
@@ -205,7 +209,8 @@ class _Combination(Operator):
         return cache
 
     def _plan(self, device: Device, vectors: Operand, *, temporary: bool = False) -> Handle:
-        key = device, vectors.dtype, vectors.view.cols > 1
+        # A non-uniform FFT's plan calls the FFT of the vectors' library.
+        key = device, vectors.dtype, vectors.view.cols > 1, library_of(vectors.owner)
         if key in self._cache.plans:
             return self._cache.plans[key]
         parts = [part._plan(device, vectors, temporary=temporary) for part in self._parts]

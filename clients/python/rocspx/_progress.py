@@ -1,11 +1,11 @@
 """The caller's progress function, as one that the C library can call."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from . import _abi
+from ._callbacks import reraising
 
 
 @contextmanager
@@ -25,19 +25,5 @@ def c_progress(progress: Callable[[int, float], object] | None, earlier: int) ->
             raised.append(error)
             return True
 
-    # A Ctrl-C that came while C was running is raised on entering `report`, before its try. ctypes
-    # passes it to this hook, which by default only prints it.
-    def keep_interrupt(unraisable: Any) -> None:
-        trace = unraisable.exc_traceback
-        if trace and trace.tb_frame.f_code is report.__code__:
-            raised.append(unraisable.exc_value)
-        else:
-            earlier_hook(unraisable)
-
-    earlier_hook, sys.unraisablehook = sys.unraisablehook, keep_interrupt
-    try:
+    with reraising(report, raised):
         yield _abi.ProgressFunction(report)
-    finally:
-        sys.unraisablehook = earlier_hook
-        if raised:
-            raise raised[0] from raised[0].__cause__

@@ -1,5 +1,6 @@
 """What an operator asks of its vectors, which a sum or a product takes from its parts."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,7 @@ class Traits:
     is_complex: bool = False
     devices: frozenset[Device] = frozenset()
     storages: frozenset[Storage] = frozenset()  # of its matrices
+    image_shapes: frozenset[tuple[int, ...]] = frozenset()  # of its non-uniform FFTs
 
     @staticmethod
     def union(all_traits: Iterable["Traits"]) -> "Traits":
@@ -30,6 +32,7 @@ class Traits:
             any(traits.is_complex for traits in each),
             frozenset().union(*(traits.devices for traits in each)),
             frozenset().union(*(traits.storages for traits in each)),
+            frozenset().union(*(traits.image_shapes for traits in each)),
         )
 
     @cached_property
@@ -39,6 +42,17 @@ class Traits:
 
     def needs_autograd(self, vectors: Array) -> bool:
         return is_tensor(vectors) and (vectors.requires_grad or bool(self.tracked))
+
+    def flattened(self, array: Array, length: int) -> Array:
+        """An image as a vector of that length, or a stack of images as rows. None for any other
+        array, and for one that is such vectors already."""
+        shape = tuple(getattr(array, "shape", ())) if self.image_shapes else ()
+        if len(shape) < 2 or (len(shape) == 2 and shape[0] == length):
+            return None
+        for coils, image in (((), shape), (shape[:1], shape[1:])):
+            if image in self.image_shapes and math.prod(image) == length:
+                return array.reshape(*coils, length)
+        return None
 
     def dtype(self, default: str = "float64") -> np.dtype[Any]:
         """`default` gives the precision if there is none, and stays complex if it is."""
