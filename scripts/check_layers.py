@@ -28,7 +28,7 @@ ROWS = (
     ("mpi",),
     ("solve",),
     ("precondition", "spai", "graph"),
-    ("operator", "triangular"),
+    ("operator", "triangular", "gridding"),
     ("spmv", "algebra", "qr"),
     ("convert", "io"),
     ("core",),

@@ -7,6 +7,7 @@
 const bench_function bench_functions[] = {
     {"spmv", "the product; --out is y", run_spmv},
     {"sddmm", "the sampled product; --out is a column with a value for each entry", run_sddmm},
+    {"gridding", "the operator of a nufft generator, with no matrix; --out is y", run_gridding},
     {"info", "read and validate the matrix; --out is the matrix as read", run_info},
     {"csr2ell", "the width, then CSR to ELL; --out is the result as CSR", run_csr2ell},
     {"csr2dia", "CSR to DIA; --out is the result as CSR", run_csr2dia},

@@ -18,6 +18,7 @@ const bench_function *find_function(const char *name);
 
 void run_spmv(bench_session *session, const bench_case *which, bench_result *result);
 void run_sddmm(bench_session *session, const bench_case *which, bench_result *result);
+void run_gridding(bench_session *session, const bench_case *which, bench_result *result);
 void run_vxm(bench_session *session, const bench_case *which, bench_result *result);
 void run_bfs(bench_session *session, const bench_case *which, bench_result *result);
 void run_sssp(bench_session *session, const bench_case *which, bench_result *result);

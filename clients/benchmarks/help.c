@@ -49,7 +49,9 @@ static const char product_flags[] =
     "\nThe sampled product, values = alpha U V^T + beta values at the entries of A, takes "
     "--alpha,\n"
     "--beta, --vectors and --order. U, V and the starting values are random.\n"
-    "\nThe sparse product A B and the sum A + B, which are timed with a pooling allocator\n"
+    "\nGridding takes those four, --transposeA, --reproducible, --x and --y. Its precision is c\n"
+    "unless -r gives another.\n"
+    "\nThe sparse product A B and the sum A + B, which are timed with a pooling allocator:\n"
     "  --second FILE         B, as a Matrix Market file (A)\n";
 
 static const char graph_flags[] =
@@ -91,7 +93,7 @@ static const char run_flags[] =
     "\nThe run:\n"
     "  -f FUNCTION           what to run, from the list below (spmv)\n"
     "  --suite NAME          a fixed set of cases and a summary: csr, formats, packed,\n"
-    "                        compressed, adjoint, graphs, spai, solve or all\n"
+    "                        compressed, adjoint, gridding, graphs, spai, solve or all\n"
     "  --out FILE            write the result of one call as Matrix Market\n"
     "  -i N                  timed calls\n"
     "  -v 0|1                verify the result (1)\n"

@@ -9,6 +9,7 @@ static const char *const the_nine[] = {"stencil5", "stencil7", "stencil27", "fem
 static const char *const stencils[] = {"stencil5", "stencil7", "stencil27", NULL};
 static const char *const equations[] = {"poisson:256", "hpcg", "diffusion", "diffusion27", NULL};
 static const char *const gridding[] = {"nufft2d", "nufft3d", NULL};
+static const char *const trajectories[] = {"nufft2d", "nufft3d", "nufft3d_large", NULL};
 static const char *const launch_bound[] = {"small", "medium", NULL};
 static const char *const searched[] = {"rmat", "road", "mesh", NULL};
 static const char *const power_law[] = {"rmat", NULL};
@@ -67,6 +68,28 @@ static const suite_part parts[] = {
       .operation = ROCSPX_ADJOINT,
       .plan = {.kind = ROCSPX_PACKED},
       .vectors = 8}},
+    {trajectories, "c", {.suite = "gridding", .group = "interpolation", .function = "gridding"}},
+    {trajectories,
+     "c",
+     {.suite = "gridding",
+      .group = "spreading",
+      .function = "gridding",
+      .operation = ROCSPX_ADJOINT}},
+    {trajectories,
+     "c",
+     {.suite = "gridding",
+      .group = "interpolation, 8 vectors",
+      .function = "gridding",
+      .vectors = 8,
+      .column_major = true}},
+    {trajectories,
+     "c",
+     {.suite = "gridding",
+      .group = "spreading, 8 vectors",
+      .function = "gridding",
+      .operation = ROCSPX_ADJOINT,
+      .vectors = 8,
+      .column_major = true}},
     {searched, "s", {.suite = "graphs", .group = "bfs", .function = "bfs"}},
     {searched, "s", {.suite = "graphs", .group = "sssp", .function = "sssp"}},
     {power_law, "s", {.suite = "graphs", .group = "vxm", .function = "vxm"}},

@@ -11,6 +11,7 @@ from ._device import device_name
 from ._graph import Graph, bfs, bfs_tree, sssp, vxm
 from ._library import Error
 from ._matrix import Matrix
+from ._nufft import Nufft
 from ._operator import Composition, Operator, identity
 from ._precondition import SpaiReport, fsai, jacobi, spai
 from ._sddmm import sddmm
@@ -25,6 +26,7 @@ __all__ = [
     "Graph",
     "IncompleteFactors",
     "Matrix",
+    "Nufft",
     "Operator",
     "PlanInfo",
     "Solution",

@@ -190,6 +190,38 @@ class AlgebraOptions(Versioned):
     _fields_ = _fields(offset_type=c_uint, refreshable=c_int32)
 
 
+ApplyFunction = CFUNCTYPE(c_int, c_void_p, Dense, Dense)
+ReleaseFunction = CFUNCTYPE(None, c_void_p)
+
+
+class FunctionDesc(Versioned):
+    _fields_ = _fields(
+        rows=c_int64,
+        cols=c_int64,
+        vector_type=c_uint,
+        reproducible=c_int32,
+        apply=ApplyFunction,
+        refresh=c_void_p,
+        release=ReleaseFunction,
+        data=c_void_p,
+    )
+
+
+class GriddingDesc(Versioned):
+    _fields_ = _fields(
+        coordinates=Dense,
+        sizes=c_int64 * 3,
+        period=c_double,
+        weights=Dense,
+        width=c_int64,
+        beta=c_double,
+        table=c_void_p,
+        table_length=c_int64,
+        vector_type=c_uint,
+        reproducible=c_int32,
+    )
+
+
 class GraphOptions(Versioned):
     _fields_ = _fields(symmetric=c_int32, push_only=c_int32)
 

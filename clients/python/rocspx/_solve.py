@@ -72,6 +72,12 @@ def _as_operator(given: Any, device: int | None) -> Operator:
     return Matrix(given, device=device if device_number_of_matrix(given) is None else None)
 
 
+def _flat(a: Operator, array: Array) -> Array:
+    """An image of a Nufft in the system stands for its pixels in C order."""
+    flat = a._traits.flattened(array, a.shape[0])
+    return array if flat is None else flat
+
+
 @dataclass
 class _Krylov:
     """A system on the device, and a method that can be run on it more than once."""
@@ -251,6 +257,7 @@ def solve(
     )
     operators = _as_operators((a,) if preconditioner is None else (a, preconditioner), b)
     solver = Solver(operators, options, vector_dtype)
+    b, x0 = (_flat(operators[0], array) for array in (b, x0))
     if operators[0]._traits.needs_autograd(b):
         from . import _autograd
 

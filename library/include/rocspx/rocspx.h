@@ -17,6 +17,7 @@
 #include <rocspx/dense.h>
 #include <rocspx/edges.h>
 #include <rocspx/graph.h>
+#include <rocspx/gridding.h>
 #include <rocspx/ilu.h>
 #include <rocspx/io.h>
 #include <rocspx/matrix.h>
