@@ -112,7 +112,7 @@ typedef struct permute_args {
   rocspx_matrix_desc listed; /* COO from 0: where each of the matrix's entries goes */
 } permute_args;
 
-EXTERN_C device_error launch_invert_order(void *stream, const permute_args *args);
+EXTERN_C device_error launch_place_rows(void *stream, const permute_args *args);
 EXTERN_C device_error launch_list_permuted(void *stream, const permute_args *args);
 
 /* The diagonal and scaling. */

@@ -12,7 +12,7 @@ static rocspx_status invert_order(arena *scratch, permute_args *args) {
   TRY(arena_allocate(scratch, rows, sizeof *args->places, &args->places));
   TRY_DEVICE(runtime_fill(context->stream, args->places, -1, rows * (int64_t)sizeof(int64_t)));
   TRY(context_copy(context, args->first_bad, &bad, sizeof bad));
-  TRY_DEVICE(launch_invert_order(context->stream, args));
+  TRY_DEVICE(launch_place_rows(context->stream, args));
   TRY(context_copy(context, &bad, args->first_bad, sizeof bad));
   if (bad == NO_POSITION)
     return ROCSPX_OK;

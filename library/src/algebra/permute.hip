@@ -36,7 +36,7 @@ __global__ void list_permuted(AnyCsr matrix, const int64_t *places, index_array 
 
 } // namespace
 
-EXTERN_C device_error launch_invert_order(void *stream, const permute_args *args) {
+EXTERN_C device_error launch_place_rows(void *stream, const permute_args *args) {
   TRY_LAUNCH(launch(claim_places, threads_for(args->matrix.rows), stream, *args));
   return launch(check_places, threads_for(args->matrix.rows), stream, *args);
 }
