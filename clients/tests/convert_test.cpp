@@ -37,7 +37,7 @@ class Convert : public DeviceTest {
 protected:
   static Matrix converted(const Matrix &source, rocspx_format format, int base = 0,
                           double max_fill = 1e9) {
-    const rocspx_convert_options options = {sizeof options, base, ROCSPX_NO_TYPE, max_fill};
+    const rocspx_convert_options options = {sizeof options, base, ROCSPX_NO_TYPE, max_fill, 0, 0};
     rocspx_matrix *result = nullptr;
     must(rocspx_matrix_convert(source.get(), format, &options, &result));
     must(rocspx_matrix_validate(result));
@@ -366,9 +366,9 @@ TEST_F(Convert, EachSpoiledArgumentIsNamed) {
     return rocspx_matrix_convert(csr.get(), ROCSPX_ELL, &options, &result);
   };
   constexpr size_t size = sizeof(rocspx_convert_options);
-  EXPECT_INVALID(with({size, 2, ROCSPX_NO_TYPE, 0}), "base is 2");
-  EXPECT_INVALID(with({size, 0, ROCSPX_F32, 0}), "offset_type is ROCSPX_F32");
-  EXPECT_INVALID(with({size, 0, ROCSPX_NO_TYPE, -1}), "max_fill is -1");
+  EXPECT_INVALID(with({size, 2, ROCSPX_NO_TYPE, 0, 0, 0}), "base is 2");
+  EXPECT_INVALID(with({size, 0, ROCSPX_F32, 0, 0, 0}), "offset_type is ROCSPX_F32");
+  EXPECT_INVALID(with({size, 0, ROCSPX_NO_TYPE, -1, 0, 0}), "max_fill is -1");
   EXPECT_INVALID(rocspx_matrix_convert(csr.get(), static_cast<rocspx_format>(9), nullptr, &result),
                  "format is 9");
   EXPECT_INVALID(rocspx_matrix_convert(nullptr, ROCSPX_ELL, nullptr, &result), "matrix is null");
