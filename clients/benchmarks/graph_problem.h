@@ -1,4 +1,4 @@
-/* What -f vxm, bfs and sssp share: the case's matrix as a graph, for the library and its peer. */
+/* What the graph functions share: the case's matrix as a graph, for the library and its peer. */
 #pragma once
 
 #include "peers/plain.h"

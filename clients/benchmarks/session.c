@@ -74,8 +74,13 @@ static rocspx_type type_to_read(const bench_case *which) {
                                                                 : ROCSPX_NO_TYPE;
 }
 
+static bool ignores_weights(const bench_case *which) {
+  return strcmp(which->function, "bfs") == 0 || strcmp(which->function, "components") == 0 ||
+         strcmp(which->function, "triangles") == 0;
+}
+
 static rocspx_matrix_desc load_edges(const bench_case *which) {
-  const bool pattern = which->graph.pattern || strcmp(which->function, "bfs") == 0;
+  const bool pattern = which->graph.pattern || ignores_weights(which);
   const rocspx_edges_options options = {.struct_size = sizeof options,
                                         .value_type =
                                             pattern ? ROCSPX_NO_TYPE : type_to_read(which),

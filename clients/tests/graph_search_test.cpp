@@ -10,20 +10,6 @@ extern "C" {
 
 namespace {
 
-Pattern generated(const std::string &name) {
-  return pattern_of(HostMatrix::generated(name));
-}
-
-// A directed graph with sinks, loops, repeated edges and a few long rows.
-Pattern random_digraph(uint64_t seed) {
-  random_stream random = random_at(seed, 0);
-  std::vector<int64_t> lengths(1 + random_below(&random, 2500));
-  for (int64_t &length : lengths)
-    length = random_below(&random, random_below(&random, 200) == 0 ? 900 : 4);
-  lengths[0] = 3;
-  return rows_of_lengths(lengths, static_cast<int64_t>(lengths.size()), seed);
-}
-
 // Vertex 0 leads to all but the last, and they to the last. Only the last of them leads to the one
 // before, whose other edges come from where no search arrives, so that a pull must look far.
 Pattern hubs(int64_t vertices) {

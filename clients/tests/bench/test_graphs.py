@@ -1,4 +1,4 @@
-"""rocspx-bench -f vxm, bfs and sssp."""
+"""rocspx-bench -f vxm, the searches, pagerank, components and triangles."""
 
 import math
 
@@ -28,6 +28,16 @@ class Graphs(BenchCase):
         self.assertEqual(self.written("-f", "bfs", *graph), [0, 1, 1, -1])
         self.assertEqual(self.written("-f", "sssp", *graph), [0, 0.5, 0.5, math.inf])
         self.assertEqual(self.written("-f", "sssp", *graph, "--symmetrize"), [0, 0.5, 0.5, 1])
+
+    def test_analytics_are_verified_and_written(self):
+        graph = ["--edges", self.edges("0 1\n1 2\n2 0\n0 2\n4 4\n")]
+        self.assertEqual(self.written("-f", "components", *graph), [0, 0, 0, 3, 4])
+        self.assertEqual(self.written("-f", "triangles", *graph), [1, 1, 1, 0, 0])
+        ranks = self.written("-f", "pagerank", *graph)
+        self.assertAlmostEqual(sum(ranks), 1)
+        self.assertAlmostEqual(ranks[3], 0.15 / (5 - 0.85))
+        for function, count in (("pagerank", "iterations"), ("components",) * 2, ("triangles",) * 2):
+            self.assertGreater(self.lines("-f", function, "-r", "s", "--gen", "rmat:7")[0][count], 1)
 
     def test_parallel_edges_stay_apart_in_graphs_and_add_in_products(self):
         matrix = self.folder / "parallel.mtx"

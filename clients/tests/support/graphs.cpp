@@ -49,6 +49,19 @@ Numbers column_of(const Terms &terms, int64_t capacity, Number filler, Field fie
 
 } // namespace
 
+Pattern generated(const std::string &name) {
+  return pattern_of(HostMatrix::generated(name));
+}
+
+Pattern random_digraph(uint64_t seed) {
+  random_stream random = random_at(seed, 0);
+  std::vector<int64_t> lengths(1 + random_below(&random, 2500));
+  for (int64_t &length : lengths)
+    length = random_below(&random, random_below(&random, 200) == 0 ? 900 : 4);
+  lengths[0] = 3;
+  return rows_of_lengths(lengths, static_cast<int64_t>(lengths.size()), seed);
+}
+
 bool is_floating(rocspx_type type) {
   return type == ROCSPX_F32 || type == ROCSPX_F64;
 }

@@ -11,6 +11,11 @@ constexpr rocspx_type graph_types[] = {ROCSPX_BOOL, ROCSPX_I32, ROCSPX_U32,
                                        ROCSPX_I64,  ROCSPX_F32, ROCSPX_F64};
 constexpr rocspx_direction directions[] = {ROCSPX_EITHER_DIRECTION, ROCSPX_PUSH, ROCSPX_PULL};
 
+Pattern generated(const std::string &name);
+
+// A directed graph with sinks, loops, repeated edges and a few long rows.
+Pattern random_digraph(uint64_t seed);
+
 bool is_floating(rocspx_type type);
 Number lowest(rocspx_type type);
 Number highest(rocspx_type type); // infinity, for a floating type

@@ -17,9 +17,9 @@ typedef struct rocspx_graph_options {
   int32_t push_only; /* not zero: the graph never pulls */
 } rocspx_graph_options;
 
-/* Validates the matrix and allocates all that the calls below need, so that none of them does. The
- * matrix has values that are not complex, or none, and fewer than 2^31 rows and columns. Neither
- * its pattern nor its values may change while the graph lives. Waits. */
+/* Validates the matrix and allocates all that the calls of this header need, so that none of them
+ * does. The matrix has values that are not complex, or none, and fewer than 2^31 rows and columns.
+ * Neither its pattern nor its values may change while the graph lives. Waits. */
 ROCSPX_API rocspx_status rocspx_graph_create(rocspx_matrix *matrix,
                                              const rocspx_graph_options *options,
                                              rocspx_graph **graph);
@@ -87,6 +87,12 @@ typedef struct rocspx_vxm_options {
    * of device, and needs a graph that can pull. The other adds are always reproducible. */
   int32_t reproducible;
   int32_t reserved; /* zero */
+  /* Optional, for rocspx_vxm alone: a vector of w's value type, with an element for each column.
+   * For each entry of the product, accumulator(j) becomes accumulator(j) accumulate w(j). w then
+   * keeps only the entries that changed, with their new values. It may be the mask as well. */
+  rocspx_dense accumulator;
+  rocspx_binary_op accumulate; /* any multiply; by default the add, or SECOND for ANY */
+  int32_t reverse; /* not zero: A's transpose takes A's place; needs a graph that can pull */
 } rocspx_vxm_options;
 
 /* w(j) = the add over i of u(i) multiply A(i, j), for the columns j that pass the mask and have at
@@ -97,8 +103,9 @@ typedef struct rocspx_vxm_options {
  *
  * With no w->device_count, the call waits and sets w->count. With one it only enqueues, and what it
  * finds wrong on the device comes from the next call that waits, while the count becomes 0. If w
- * has too little room, its arrays stay untouched, the status is ROCSPX_TOO_LARGE, and the message
- * gives the count needed, as does w->count where the call waits. */
+ * has too little room, its arrays and the accumulator stay untouched, the status is
+ * ROCSPX_TOO_LARGE, and the message gives the count needed, as does w->count where the call waits.
+ */
 ROCSPX_API rocspx_status rocspx_vxm(rocspx_graph *graph, rocspx_sparse u,
                                     const rocspx_vxm_options *options, rocspx_sparse *w);
 
@@ -119,6 +126,12 @@ typedef struct rocspx_bfs_options {
   rocspx_dense parents;
   rocspx_direction direction;
   int32_t reserved; /* zero */
+  /* Optional: a vector of I32 or I64, of any length, whose vertices all take the source's place.
+   * One that is out of range is left out, and the next call that waits says so. */
+  rocspx_dense sources;
+  int32_t reverse;    /* not zero: follow each edge backwards; needs a graph that can pull */
+  int32_t has_cutoff; /* not zero: a vertex whose level is above the cutoff is not reached */
+  int64_t cutoff;
 } rocspx_bfs_options;
 
 /* Direction-optimising breadth-first search of a square matrix. Each vertex's level, of I32 or I64,
@@ -132,6 +145,14 @@ typedef struct rocspx_sssp_options {
    * this much further from the source than the nearest one. It changes only the speed. The default
    * comes from the weights and the degrees. */
   double window;
+  /* Optional: a vector of I32 or I64 that gets each vertex's predecessor on a shortest path, marked
+   * as in rocspx_bfs_options. They form a tree for each source, even with weights of 0. Where paths
+   * tie, the choice may differ between runs. */
+  rocspx_dense parents;
+  rocspx_dense sources; /* this and the next are as in rocspx_bfs_options */
+  int32_t reverse;
+  int32_t has_cutoff; /* not zero: a vertex whose distance is above the cutoff is not reached */
+  double cutoff;
 } rocspx_sssp_options;
 
 /* Shortest paths in a square matrix. Each vertex's distance becomes the least sum of weights on a

@@ -12,10 +12,12 @@ static rocspx_status describe(const device_fault *fault, const char *origin,
                    "%s%sthe input's device_count is %" PRId64 ", outside 0 to %" PRId64, origin,
                    separator, numbers[0], numbers[1]);
   case FAULT_INDEX_OUT_OF_RANGE:
-    return FAILURE(ROCSPX_INVALID_ARGUMENT,
-                   "%s%sthe input's indices[%" PRId64 "] is %" PRId64 ", outside %" PRId64
-                   " to %" PRId64,
-                   origin, separator, numbers[0], numbers[1], numbers[2], numbers[3]);
+  case FAULT_SOURCE_OUT_OF_RANGE:
+    return FAILURE(
+        ROCSPX_INVALID_ARGUMENT,
+        "%s%s%s[%" PRId64 "] is %" PRId64 ", outside %" PRId64 " to %" PRId64, origin, separator,
+        fault->kind == FAULT_INDEX_OUT_OF_RANGE ? "the input's indices" : "options->sources",
+        numbers[0], numbers[1], numbers[2], numbers[3]);
   case FAULT_REPEATED_INDEX:
     return FAILURE(ROCSPX_INVALID_ARGUMENT, "%s%sthe input holds index %" PRId64 " more than once",
                    origin, separator, numbers[0]);

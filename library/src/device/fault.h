@@ -6,16 +6,17 @@
 /* Each has a message in core/fault.c, which quotes the numbers listed here. */
 typedef enum fault_kind {
   NO_FAULT = 0,
-  FAULT_COUNT_OUT_OF_RANGE, /* the count, the most allowed */
-  FAULT_INDEX_OUT_OF_RANGE, /* the position, the index, the first and last allowed */
-  FAULT_REPEATED_INDEX,     /* the index */
-  FAULT_NO_ROOM,            /* the entries needed, the capacity */
-  FAULT_BAD_BLOCK,          /* the problem */
-  FAULT_OVERFLOW,           /* the row */
-  FAULT_ZERO_DIAGONAL,      /* the row */
-  FAULT_ZERO_PIVOT,         /* the row */
-  FAULT_INDEFINITE_PIVOT,   /* the row */
-  FAULT_FACTOR_NOT_FINITE   /* the row */
+  FAULT_COUNT_OUT_OF_RANGE,  /* the count, the most allowed */
+  FAULT_INDEX_OUT_OF_RANGE,  /* the position, the index, the first and last allowed */
+  FAULT_SOURCE_OUT_OF_RANGE, /* the same */
+  FAULT_REPEATED_INDEX,      /* the index */
+  FAULT_NO_ROOM,             /* the entries needed, the capacity */
+  FAULT_BAD_BLOCK,           /* the problem */
+  FAULT_OVERFLOW,            /* the row */
+  FAULT_ZERO_DIAGONAL,       /* the row */
+  FAULT_ZERO_PIVOT,          /* the row */
+  FAULT_INDEFINITE_PIVOT,    /* the row */
+  FAULT_FACTOR_NOT_FINITE    /* the row */
 } fault_kind;
 
 typedef struct device_fault {

@@ -65,13 +65,13 @@ __global__ void __launch_bounds__(MOST_BLOCK_THREADS) vxm_collect(const VxmProdu
 } // namespace
 
 EXTERN_C device_error launch_vxm_count(void *stream, const vxm_args *args) {
-  return launch_grid(vxm_count, args->graph->space, false, stream, VxmOperands(*args));
+  return launch_grid(vxm_count, args->graph.space, false, stream, VxmOperands(*args));
 }
 
 EXTERN_C device_error launch_vxm_collect(void *stream, const vxm_args *args) {
   return with_graph_type(args->w.value_type, [&](auto tag) {
     using Value = TypeOf<decltype(tag)>;
-    return launch_grid(vxm_collect<Value>, args->graph->space, false, stream,
+    return launch_grid(vxm_collect<Value>, args->graph.space, false, stream,
                        VxmProduct<Value>(*args));
   });
 }

@@ -41,8 +41,10 @@ static rocspx_status allocate_space(rocspx_graph *graph) {
   const int64_t searches = desc->rows == desc->cols;
   const int64_t pulls = graph->can_pull;
   const int64_t listed = (1 + searches) * count_vertices(desc);
-  const int64_t row_words = divide_up_int64(desc->rows, WORD_BITS);
-  const int64_t groups = divide_up_int64(desc->cols, GROUP_WORDS * WORD_BITS);
+  const int64_t rows = pulls ? count_vertices(desc) : desc->rows; /* of A or its transpose */
+  const int64_t cols = pulls ? count_vertices(desc) : desc->cols;
+  const int64_t row_words = divide_up_int64(rows, WORD_BITS);
+  const int64_t groups = divide_up_int64(cols, GROUP_WORDS * WORD_BITS);
   const int64_t warps = space->blocks * MOST_BLOCK_WARPS;
 
   TRY(arena_allocate(memory, 2 * space->blocks, sizeof(uint64_t), &space->partials));
@@ -52,13 +54,15 @@ static rocspx_status allocate_space(rocspx_graph *graph) {
   TRY(allocate_zeros(memory, row_words, sizeof(uint32_t), &space->members));
   TRY(allocate_zeros(memory, groups * GROUP_WORDS, sizeof(uint32_t), &space->present));
   TRY(allocate_zeros(memory, groups, sizeof(uint32_t), &space->touched));
-  TRY(allocate_zeros(memory, desc->cols, sizeof(uint64_t), &space->sums));
-  TRY(arena_allocate(memory, pulls * desc->rows, sizeof(uint64_t), &space->spread));
+  TRY(allocate_zeros(memory, cols, sizeof(uint64_t), &space->sums));
+  TRY(arena_allocate(memory, pulls * rows, sizeof(uint64_t), &space->spread));
   TRY(arena_allocate(memory, pulls * warps, sizeof(int32_t), &space->carry_labels));
   TRY(arena_allocate(memory, pulls * warps, sizeof(uint64_t), &space->carry_sums));
   TRY(arena_allocate(memory, searches * 2 * QUEUE_COUNTERS, sizeof(uint64_t), &space->counters));
   TRY(arena_allocate(memory, searches * 2 * row_words, sizeof(uint32_t), &space->marks));
   TRY(arena_allocate(memory, searches * 2 * desc->rows, sizeof(int32_t), &space->pending));
+  TRY(arena_allocate(memory, searches * 4, sizeof(int32_t), &space->stamps));
+  TRY(allocate_zeros(memory, searches * pulls * row_words, sizeof(uint32_t), &space->leavable));
   return allocate_zeros(memory, searches * pulls * row_words, sizeof(uint32_t), &space->enterable);
 }
 
@@ -73,8 +77,12 @@ static rocspx_status find_both_directions(rocspx_graph *graph, bool symmetric) {
                        rocspx_type_size(data->forward.offset_type), &data->forward.offsets));
   if (!graph->can_pull)
     return ROCSPX_OK;
-  if (!symmetric)
+  pattern_summary columns = {.longest_row = data->longest_row};
+  if (!symmetric) {
     TRY(transpose_csr(graph->memory.context, &graph->matrix->desc, false, &graph->transposed));
+    TRY(matrix_validate_offsets(graph->transposed, INT64_MAX, &columns));
+  }
+  data->longest_column = columns.longest_row;
   data->backward = symmetric ? data->forward : graph->transposed->desc;
   return ROCSPX_OK;
 }
@@ -93,7 +101,9 @@ static rocspx_status survey(rocspx_graph *graph, bool symmetric) {
 }
 
 static rocspx_status prepare(rocspx_graph *graph, bool symmetric) {
-  TRY(matrix_validate(graph->matrix, NULL));
+  pattern_summary rows;
+  TRY(matrix_validate(graph->matrix, &rows));
+  graph->data.longest_row = rows.longest_row;
   TRY(find_both_directions(graph, symmetric));
   shape_grid(graph->memory.context, &graph->matrix->desc, &graph->data.space);
   TRY(allocate_space(graph));
@@ -101,6 +111,7 @@ static rocspx_status prepare(rocspx_graph *graph, bool symmetric) {
 }
 
 static void release(rocspx_graph *graph) {
+  walk_release(&graph->walk);
   arena_release(&graph->memory);
   matrix_release(graph->transposed);
   matrix_release(graph->matrix);
@@ -140,6 +151,7 @@ rocspx_status rocspx_graph_create(rocspx_matrix *matrix, const rocspx_graph_opti
   REQUIRE_ALLOCATED(created, sizeof *created);
   *created = (rocspx_graph){.matrix = matrix_retain(matrix),
                             .can_pull = !settings.push_only,
+                            .is_symmetric = settings.symmetric,
                             .memory = {.context = matrix->context}};
   const rocspx_status status = prepare(created, settings.symmetric);
   if (status == ROCSPX_OK)
@@ -180,6 +192,27 @@ rocspx_status settle_direction(const rocspx_graph *graph, rocspx_direction *dire
   return ROCSPX_OK;
 }
 
+rocspx_status settle_reverse(const rocspx_graph *graph, bool reverse, graph_data *data) {
+  const graph_data *own = &graph->data;
+  *data = *own;
+  if (!reverse || graph->is_symmetric)
+    return ROCSPX_OK;
+  REQUIRE(graph->can_pull, ROCSPX_NOT_SUPPORTED,
+          "options->reverse is set, but the graph was made with push_only");
+  *data =
+      (graph_data){own->backward, own->forward, own->longest_column, own->longest_row, own->space};
+  data->space.enterable = own->space.leavable;
+  data->space.leavable = own->space.enterable;
+  return ROCSPX_OK;
+}
+
+rocspx_status require_no_negative_weight(const rocspx_graph *graph) {
+  REQUIRE(graph->survey.first_bad_weight == graph->data.forward.nnz, ROCSPX_NOT_SUPPORTED,
+          "the matrix's values[%" PRId64 "] is negative or NaN; weights must be 0 or more",
+          graph->survey.first_bad_weight);
+  return ROCSPX_OK;
+}
+
 rocspx_status check_vertex_vector(const rocspx_dense *view, int64_t length, const char *name) {
   TRY(check_device_input(view, name));
   REQUIRE_ARGUMENT(!type_is_complex(view->type), "%s.type is %s, which is complex", name,
@@ -189,5 +222,23 @@ rocspx_status check_vertex_vector(const rocspx_dense *view, int64_t length, cons
                    view->rows, view->cols, length);
   REQUIRE(length <= 1 || view->row_stride == 1, ROCSPX_NOT_SUPPORTED,
           "%s.row_stride is %" PRId64 "; it must be 1", name, view->row_stride);
+  return ROCSPX_OK;
+}
+
+rocspx_status check_vertex_output(const rocspx_graph *graph, const rocspx_dense *view,
+                                  const char *name) {
+  const rocspx_matrix_desc *desc = &graph->data.forward;
+  REQUIRE_ARGUMENT(desc->rows == desc->cols,
+                   "the graph's matrix is %" PRId64 " x %" PRId64 ", but this call needs it square",
+                   desc->rows, desc->cols);
+  TRY(check_vertex_vector(view, desc->rows, name));
+  return check_apart_from_matrix(view, *desc, name);
+}
+
+rocspx_status check_index_output(const rocspx_graph *graph, const rocspx_dense *view,
+                                 const char *name) {
+  TRY(check_vertex_output(graph, view, name));
+  REQUIRE_ARGUMENT(type_is_index(view->type), "%s.type is %s; use ROCSPX_I32 or ROCSPX_I64", name,
+                   type_name(view->type).text);
   return ROCSPX_OK;
 }

@@ -41,6 +41,8 @@ public:
 
   __device__ static bool is_leader() { return blockIdx.x == 0 && thread_index() == 0; }
 
+  __device__ static int64_t threads() { return int64_t{blocks()} * block_threads(); }
+
   __device__ static void barrier() {
     if (blocks() == 1)
       __syncthreads();

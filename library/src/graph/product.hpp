@@ -20,7 +20,7 @@ struct Input {
 
 struct VxmOperands {
   explicit VxmOperands(const vxm_args &args)
-      : forward(args.graph->forward), space(args.graph->space), mask(args.options), u(args.u),
+      : forward(args.graph.forward), space(args.graph.space), mask(args.options), u(args.u),
         w(args.w), u_indices{u.indices, u.index_type}, w_indices{w.indices, w.index_type},
         outcome(args.outcome), keeper(args.keeper) {}
 
@@ -114,8 +114,8 @@ private:
 template <typename Value>
 struct VxmProduct : VxmOperands {
   explicit VxmProduct(const vxm_args &args)
-      : VxmOperands(args), semiring(args.options), u_values(u.values),
-        weights(args.reads_weights ? args.graph->forward.values : nullptr) {}
+      : VxmOperands(args), semiring(args.options.add, args.options.multiply), u_values(u.values),
+        weights(args.reads_weights ? args.graph.forward.values : nullptr) {}
 
   __device__ __forceinline__ Batch<Value> terms(const Batch<Edge> &edges) const {
     const auto firsts = map_items([&](int item) { return u_values[edges[item].label]; });

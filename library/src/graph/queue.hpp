@@ -48,6 +48,19 @@ public:
     return full;
   }
 
+  // Every thread calls this, to end a step.
+  __device__ __forceinline__ Frontier advance() {
+    flush();
+    Grid::barrier();
+    return take();
+  }
+
+  // How many vertices this warp holds back. After a flush there are none.
+  __device__ int staged() const { return staged_; }
+
+  // Takes them out of the queue again.
+  __device__ void drop_staged() { staged_ = 0; }
+
 private:
   __device__ Counter *counter(unsigned step) const { return counters_ + step % QUEUE_COUNTERS; }
 
@@ -77,13 +90,13 @@ private:
   unsigned step_ = 0;
 };
 
-struct OutEdges {
+struct RowsOf {
   __device__ EntryRange operator()(int32_t vertex) const { return graph.row(vertex); }
   const Adjacency &graph;
 };
 
 // Of vertices whose edges are to be followed.
-__device__ inline Queue<OutEdges> frontier_queue(const graph_space &space, const Adjacency &graph) {
+__device__ inline Queue<RowsOf> frontier_queue(const graph_space &space, const Adjacency &graph) {
   return {Frontier::in(space), graph.rows, space.counters, {graph}};
 }
 

@@ -14,8 +14,7 @@ class Semiring {
 public:
   using Word = WordOf<Value>;
 
-  explicit Semiring(const rocspx_vxm_options &options)
-      : add_(options.add), multiply_(options.multiply) {
+  Semiring(rocspx_binary_op add, rocspx_binary_op multiply) : add_(add), multiply_(multiply) {
     if (is_bool && (add_ == ROCSPX_PLUS || add_ == ROCSPX_TIMES))
       add_ = add_ == ROCSPX_PLUS ? ROCSPX_OR : ROCSPX_AND;
   }

@@ -3,8 +3,10 @@
 // Each round relaxes the pending vertices within a window, the delta, of the nearest one. A narrow
 // window tends to Dijkstra's little work and many rounds, and a wide one to Bellman-Ford's few
 // rounds and repeated work.
+#include <cmath>
+
 #include "graph/numbers.hpp"
-#include "graph/queue.hpp"
+#include "graph/sources.hpp"
 
 namespace rocspx {
 namespace {
@@ -15,7 +17,7 @@ namespace {
 constexpr int most_halvings = 12;
 
 __device__ int adapt_halvings(int halvings, int64_t edges, int busy_edges_per_thread) {
-  const int64_t busy = int64_t{gridDim.x} * block_threads() * busy_edges_per_thread;
+  const int64_t busy = Grid::threads() * busy_edges_per_thread;
   if (edges > 2 * busy)
     return smaller(halvings + 1, most_halvings);
   return edges < busy ? larger(halvings - 1, 0) : halvings;
@@ -28,7 +30,8 @@ struct Paths {
   graph_space space;
   ValuesOrOnes<Value> weights;
   WordOf<Value> *distances;
-  int32_t source;
+  search_sources sources;
+  Value cutoff;
   Value window;
   int busy_edges_per_thread;
 
@@ -43,7 +46,7 @@ struct OneEntry {
 template <typename Value>
 __device__ void start(const Paths<Value> &paths) {
   for (const int64_t vertex : grid_range(paths.graph.rows))
-    paths.distances[vertex] = vertex == paths.source ? 0 : to_word(highest<Value>);
+    paths.distances[vertex] = to_word(highest<Value>);
   for (const int64_t word : grid_range(Bitmap::words_for(paths.graph.rows)))
     paths.is_pending().words[word] = 0;
 }
@@ -80,7 +83,8 @@ __device__ __forceinline__ Word relax(const Paths<Value> &paths, const Frontier 
     });
     const auto known = map_items([&](int item) { return paths.distances[targets[item]]; });
     const auto words = map_items([&](int item) {
-      if (!edges[item].exists || offers[item] >= known[item])
+      if (!edges[item].exists || offers[item] >= known[item] ||
+          offers[item] > to_word(paths.cutoff))
         return ~0U;
       atomicMin(&paths.distances[targets[item]], offers[item]);
       least = smaller(least, offers[item]);
@@ -104,7 +108,8 @@ __global__ void __launch_bounds__(MOST_BLOCK_THREADS) sssp(const Paths<Value> pa
                           paths.graph.rows, space.counters + QUEUE_COUNTERS, {});
   start(paths);
   Grid::barrier();
-  pending.add(Grid::is_leader(), paths.source);
+  queue_sources(paths.sources, paths.graph, paths.is_pending(), pending,
+                [&](int32_t source) { paths.distances[source] = 0; });
 
   int halvings = most_halvings;
   for (Word least = 0;;) {
@@ -133,19 +138,31 @@ __global__ void __launch_bounds__(MOST_BLOCK_THREADS) sssp(const Paths<Value> pa
   }
 }
 
+// The largest value that is not above the limit, which is 0 or more.
+template <typename Value>
+Value rounded_down(double limit) {
+  if (limit >= static_cast<double>(std::numeric_limits<Value>::max()))
+    return highest<Value>;
+  const auto nearest = static_cast<Value>(std::fabs(limit));
+  if constexpr (is_floating<Value>)
+    return nearest > limit ? std::nextafter(nearest, Value{0}) : nearest;
+  else
+    return nearest;
+}
+
 } // namespace
 
 EXTERN_C device_error launch_sssp(void *stream, const sssp_args *args) {
-  const graph_data &graph = *args->graph;
+  const graph_data &graph = args->graph;
   return with_number_type(args->distances.type, [&](auto tag) {
     using Value = TypeOf<decltype(tag)>;
-    const bool fits = args->window < static_cast<double>(std::numeric_limits<Value>::max());
-    return launch_grid(
-        sssp<Value>, graph.space, true, stream,
-        Paths<Value>{
-            Adjacency(graph.forward), graph.space, ValuesOrOnes<Value>(graph.forward.values),
-            static_cast<WordOf<Value> *>(args->distances.data), args->source,
-            fits ? static_cast<Value>(args->window) : highest<Value>, args->busy_edges_per_thread});
+    return launch_grid(sssp<Value>, graph.space, true, stream,
+                       Paths<Value>{Adjacency(graph.forward), graph.space,
+                                    ValuesOrOnes<Value>(graph.forward.values),
+                                    static_cast<WordOf<Value> *>(args->distances.data),
+                                    args->sources, rounded_down<Value>(args->cutoff),
+                                    rounded_down<Value>(args->window),
+                                    args->busy_edges_per_thread});
   });
 }
 

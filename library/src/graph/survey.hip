@@ -31,32 +31,35 @@ __global__ void survey_entries(Adjacency graph, ValuesOrOnes<Value> weights, boo
   int64_t first_bad = graph.nnz;
   double sum = 0;
   Counter asymmetry = 0;
+  bool weights_matter = false;
   for (const int64_t entry : grid_range(graph.nnz)) {
     const Value weight = weights[entry];
+    weights_matter = weights_matter || weight == 0 || weight != weights[0];
     if (is_negative(weight) || is_nan(weight))
       first_bad = smaller(first_bad, entry);
     else if (weight < highest<Value>)
       sum += static_cast<double>(weight);
     if (checks_symmetry)
-      asymmetry += asymmetry_of(
-          first_where(graph.rows, [&](int32_t row) { return graph.row(row).end > entry; }),
-          graph.column(entry), weight);
+      asymmetry += asymmetry_of(graph.row_of(entry), graph.column(entry), weight);
   }
   first_bad = -warp_max(-first_bad);
   sum = warp_sum(sum);
   asymmetry = warp_sum(asymmetry);
+  weights_matter = any_lane(weights_matter);
   if (lane_index() != 0)
     return;
+  if (weights_matter)
+    survey->weights_matter = 1;
   atomic_min(&survey->first_bad_weight, first_bad);
   atomicAdd(&survey->weight_sum, sum);
   atomicAdd(reinterpret_cast<Counter *>(&survey->asymmetry), asymmetry);
 }
 
-__global__ void mark_enterable(Adjacency backward, Bitmap enterable) {
-  for (const int64_t position : grid_range(backward.rows)) {
+__global__ void mark_rows_with_entries(Adjacency graph, Bitmap marks) {
+  for (const int64_t position : grid_range(graph.rows)) {
     const auto vertex = static_cast<int32_t>(position);
-    if (backward.row(vertex).begin < backward.row(vertex).end)
-      enterable.add(vertex);
+    if (graph.row(vertex).begin < graph.row(vertex).end)
+      marks.add(vertex);
   }
 }
 
@@ -64,9 +67,13 @@ __global__ void mark_enterable(Adjacency backward, Bitmap enterable) {
 
 EXTERN_C device_error launch_survey(void *stream, const survey_args *args) {
   const graph_data &graph = *args->graph;
-  if (graph.space.enterable != nullptr)
-    TRY_LAUNCH(launch(mark_enterable, threads_for(graph.backward.rows), stream,
-                      Adjacency(graph.backward), Bitmap{graph.space.enterable}));
+  if (graph.space.enterable != nullptr) {
+    const LaunchShape shape = threads_for(graph.forward.rows);
+    TRY_LAUNCH(launch(mark_rows_with_entries, shape, stream, Adjacency(graph.backward),
+                      Bitmap{graph.space.enterable}));
+    TRY_LAUNCH(launch(mark_rows_with_entries, shape, stream, Adjacency(graph.forward),
+                      Bitmap{graph.space.leavable}));
+  }
   return with_graph_type(graph.forward.value_type, [&](auto tag) {
     using Value = TypeOf<decltype(tag)>;
     return launch(survey_entries<Value>, threads_for(graph.forward.nnz, entries_per_thread), stream,

@@ -31,6 +31,11 @@ struct Adjacency {
   // A wide column fits its low half, which comes first. A branch would keep loads from overlapping.
   __device__ int32_t column(int64_t entry) const { return columns[entry << column_shift] - base; }
 
+  // By a binary search.
+  __device__ int32_t row_of(int64_t entry) const {
+    return first_where(rows, [&](int32_t vertex) { return row(vertex).end > entry; });
+  }
+
   index_array offsets;
   const int32_t *columns;
   int column_shift;
@@ -91,6 +96,11 @@ device_error with_number_type(rocspx_type type, Function function) {
   default:
     return function(TypeTag<int32_t>{});
   }
+}
+
+template <typename Function>
+device_error with_rank_type(rocspx_type type, Function function) {
+  return type == ROCSPX_F32 ? function(TypeTag<float>{}) : function(TypeTag<double>{});
 }
 
 // Where there are no values, any instance serves.

@@ -37,14 +37,14 @@ static rocspx_status settle_sparse(rocspx_sparse *vector, const sparse_names *na
                      names->device_count);
 }
 
-static rocspx_status check_count(const rocspx_graph *graph, const rocspx_sparse *u) {
+static rocspx_status check_count(const graph_data *graph, const rocspx_sparse *u) {
   if (u->device_count != NULL)
     return ROCSPX_OK;
   REQUIRE_ARGUMENT(u->count >= 0 && u->count <= u->capacity,
                    "u.count is %" PRId64 ", but u.capacity is %" PRId64, u->count, u->capacity);
-  REQUIRE_ARGUMENT(u->count <= graph->data.forward.rows,
+  REQUIRE_ARGUMENT(u->count <= graph->forward.rows,
                    "u.count is %" PRId64 ", but the matrix has %" PRId64 " rows", u->count,
-                   graph->data.forward.rows);
+                   graph->forward.rows);
   return ROCSPX_OK;
 }
 
@@ -60,14 +60,14 @@ static rocspx_status settle_operators(rocspx_vxm_options *options) {
   return ROCSPX_OK;
 }
 
-static rocspx_status settle_mask(const rocspx_graph *graph, rocspx_vxm_options *options) {
+static rocspx_status settle_mask(const graph_data *graph, rocspx_vxm_options *options) {
   const bool has_mask = is_given(&options->mask);
   REQUIRE_ARGUMENT(options->select <= ROCSPX_NEVER, "options->select is %d, which is not a select",
                    (int)options->select);
   if (options->select == ROCSPX_DEFAULT_SELECT)
     options->select = has_mask ? ROCSPX_IF_NONZERO : ROCSPX_ALWAYS;
   if (has_mask)
-    return check_vertex_vector(&options->mask, graph->data.forward.cols, "options->mask");
+    return check_vertex_vector(&options->mask, graph->forward.cols, "options->mask");
   REQUIRE_ARGUMENT(options->select >= ROCSPX_ALWAYS,
                    "options->select is %d, but there is no options->mask to select from",
                    (int)options->select);
@@ -78,7 +78,7 @@ static rocspx_status settle_mask(const rocspx_graph *graph, rocspx_vxm_options *
 /* Decides which values the kernel reads. Those must be of w's type. */
 static rocspx_status settle_values(vxm_args *args) {
   const rocspx_type type = args->w.value_type;
-  const rocspx_type weight_type = args->graph->forward.value_type;
+  const rocspx_type weight_type = args->graph.forward.value_type;
   const rocspx_binary_op multiply = args->options.multiply;
   const bool reads_any = type != ROCSPX_NO_TYPE && multiply != ROCSPX_ONE;
   const bool reads_u =
@@ -95,11 +95,34 @@ static rocspx_status settle_values(vxm_args *args) {
   return ROCSPX_OK;
 }
 
+static rocspx_status settle_accumulator(vxm_args *args) {
+  rocspx_vxm_options *options = &args->options;
+  const rocspx_dense *accumulator = &options->accumulator;
+  REQUIRE_ARGUMENT(options->accumulate <= ROCSPX_ONE && options->accumulate != ROCSPX_ANY,
+                   "options->accumulate is %d, which is not a multiply", (int)options->accumulate);
+  if (!is_given(accumulator)) {
+    REQUIRE_ARGUMENT(options->accumulate == ROCSPX_DEFAULT_OP,
+                     "options->accumulate is set, but there is no options->accumulator");
+    options->accumulator = (rocspx_dense){0};
+    return ROCSPX_OK;
+  }
+  TRY(check_vertex_vector(accumulator, args->graph.forward.cols, "options->accumulator"));
+  REQUIRE_ARGUMENT(accumulator->type == args->w.value_type,
+                   "options->accumulator.type is %s, but w->value_type is %s",
+                   type_name(accumulator->type).text, type_name(args->w.value_type).text);
+  if (options->accumulate == ROCSPX_DEFAULT_OP)
+    options->accumulate = options->add == ROCSPX_ANY ? ROCSPX_SECOND : options->add;
+  return ROCSPX_OK;
+}
+
 static rocspx_dense view_of(rocspx_type type, int64_t length, const void *data) {
   return rocspx_vector(type, data != NULL ? length : 0, data);
 }
 
-static rocspx_status check_overlap(const vxm_args *args) {
+static rocspx_status check_overlap(const rocspx_graph *graph, const vxm_args *args) {
+  const rocspx_dense *mask = &args->options.mask;
+  const rocspx_dense *accumulator = &args->options.accumulator;
+  const bool masks_itself = mask->data == accumulator->data && mask->type == accumulator->type;
   const rocspx_sparse *u = &args->u;
   const rocspx_sparse *w = &args->w;
   const int64_t read = u->device_count != NULL ? u->capacity : u->count;
@@ -109,12 +132,13 @@ static rocspx_status check_overlap(const vxm_args *args) {
   } arrays[] = {{w_names.indices, view_of(w->index_type, w->capacity, w->indices)},
                 {w_names.values, view_of(w->value_type, w->capacity, w->values)},
                 {w_names.device_count, view_of(ROCSPX_I64, 1, w->device_count)},
+                {"options->accumulator", *accumulator},
                 {u_names.indices, view_of(u->index_type, read, u->indices)},
                 {u_names.values, view_of(u->value_type, read, u->values)},
-                {"options->mask", args->options.mask}};
-  const size_t outputs = 3;
+                {"options->mask", masks_itself ? (rocspx_dense){0} : *mask}};
+  const size_t outputs = 4;
   for (size_t output = 0; output < outputs; output++) {
-    TRY(check_apart_from_matrix(&arrays[output].view, args->graph->forward, arrays[output].name));
+    TRY(check_apart_from_matrix(&arrays[output].view, graph->data.forward, arrays[output].name));
     for (size_t other = output + 1; other < sizeof arrays / sizeof *arrays; other++)
       REQUIRE_ARGUMENT(!dense_overlap(&arrays[output].view, &arrays[other].view),
                        "%s and %s overlap", arrays[output].name, arrays[other].name);
@@ -127,21 +151,20 @@ static rocspx_status read_arguments(const rocspx_graph *graph, rocspx_sparse u,
                                     vxm_args *args) {
   REQUIRE_POINTER(graph);
   const device_tuning *tuning = &graph->memory.context->tuning;
-  *args = (vxm_args){.graph = &graph->data,
-                     .u = u,
-                     .w = w,
-                     .push_cost = tuning->vxm_push_cost,
-                     .column_cost = tuning->vxm_column_cost};
+  *args = (vxm_args){
+      .u = u, .w = w, .push_cost = tuning->vxm_push_cost, .column_cost = tuning->vxm_column_cost};
   TRY(read_versioned(&args->options, sizeof args->options, options, "options"));
   REQUIRE_UNUSED(args->options.reserved);
   TRY(settle_operators(&args->options));
-  TRY(settle_mask(graph, &args->options));
+  TRY(settle_reverse(graph, args->options.reverse, &args->graph));
+  TRY(settle_mask(&args->graph, &args->options));
   TRY(settle_direction(graph, &args->options.direction));
   TRY(settle_sparse(&args->u, &u_names));
-  TRY(check_count(graph, &args->u));
+  TRY(check_count(&args->graph, &args->u));
   TRY(settle_sparse(&args->w, &w_names));
   TRY(settle_values(args));
-  return check_overlap(args);
+  TRY(settle_accumulator(args));
+  return check_overlap(graph, args);
 }
 
 static rocspx_status run(const rocspx_graph *graph,
@@ -179,11 +202,20 @@ rocspx_status rocspx_vxm(rocspx_graph *graph, rocspx_sparse u, const rocspx_vxm_
   return run(graph, launch_vxm, &args, w);
 }
 
+static rocspx_status refuse_accumulator(const rocspx_vxm_options *options) {
+  rocspx_vxm_options settings;
+  TRY(read_versioned(&settings, sizeof settings, options, "options"));
+  REQUIRE(!is_given(&settings.accumulator), ROCSPX_NOT_SUPPORTED,
+          "options->accumulator is only for rocspx_vxm");
+  return ROCSPX_OK;
+}
+
 rocspx_status rocspx_vxm_collect(rocspx_graph *graph, rocspx_sparse u,
                                  const rocspx_vxm_options *options, rocspx_sparse *w) {
   API_CALL();
   REQUIRE_POINTER(w);
   vxm_args args;
+  TRY(refuse_accumulator(options));
   TRY(read_arguments(graph, u, options, *w, &args));
   return run(graph, launch_vxm_collect, &args, w);
 }
@@ -193,6 +225,7 @@ rocspx_status rocspx_vxm_count(rocspx_graph *graph, rocspx_sparse u,
   API_CALL();
   REQUIRE_POINTER(w);
   vxm_args args;
+  TRY(refuse_accumulator(options));
   TRY(read_arguments(graph, u, options, (rocspx_sparse){.device_count = w->device_count}, &args));
   return run(graph, launch_vxm_count, &args, w);
 }

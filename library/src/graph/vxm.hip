@@ -13,11 +13,13 @@ struct Reduction : VxmProduct<Value> {
   using Word = WordOf<Value>;
 
   explicit Reduction(const vxm_args &args)
-      : VxmProduct<Value>(args), backward(args.graph->backward),
-        backward_weights(args.reads_weights ? args.graph->backward.values : nullptr),
-        cols(static_cast<int32_t>(args.graph->forward.cols)), direction(args.options.direction),
+      : VxmProduct<Value>(args), backward(args.graph.backward),
+        backward_weights(args.reads_weights ? args.graph.backward.values : nullptr),
+        cols(static_cast<int32_t>(args.graph.forward.cols)), direction(args.options.direction),
         reproducible(args.options.reproducible != 0), push_cost(args.push_cost),
-        column_cost(args.column_cost) {}
+        column_cost(args.column_cost),
+        accumulator(static_cast<Value *>(args.options.accumulator.data)),
+        accumulation(ROCSPX_PLUS, args.options.accumulate) {}
 
   __device__ Word *sums() const { return reinterpret_cast<Word *>(this->space.sums); }
   __device__ Word *carry_sums() const { return reinterpret_cast<Word *>(this->space.carry_sums); }
@@ -32,6 +34,12 @@ struct Reduction : VxmProduct<Value> {
       this->space.touched[column / group_columns] = 1;
   }
 
+  // What w gets for a column whose sum is complete.
+  __device__ Value result(int32_t column) const {
+    const Value sum = this->semiring.decode(sums()[column]);
+    return accumulator != nullptr ? accumulation.multiply(accumulator[column], sum) : sum;
+  }
+
   Adjacency backward;
   ValuesOrOnes<Value> backward_weights;
   int32_t cols;
@@ -39,6 +47,8 @@ struct Reduction : VxmProduct<Value> {
   bool reproducible;
   int push_cost;
   int column_cost;
+  Value *accumulator;           // or null
+  Semiring<Value> accumulation; // only its multiply is used
 };
 
 // Atomics add in no fixed order, so for reproducible sums this only marks the columns.
@@ -194,14 +204,37 @@ __device__ __forceinline__ void for_each_group(const graph_space &space, const S
   }
 }
 
+// Drops the sums of a group that would leave the accumulator as it is. Returns how many of the
+// others fell to this lane.
+template <typename Value>
+__device__ __forceinline__ int keep_changes(const Reduction<Value> &product, int64_t group,
+                                            uint32_t word) {
+  int kept = 0;
+  for_each_set_bit(word, [&](bool has_one, int place, int /*rank*/) {
+    if (!has_one)
+      return;
+    const auto column = static_cast<int32_t>(group * group_columns + place);
+    const Value before = product.accumulator[column];
+    const Value after = product.result(column);
+    if (after == before || (is_nan(after) && is_nan(before))) {
+      product.present().remove(column);
+      product.sums()[column] = 0;
+    } else {
+      kept++;
+    }
+  });
+  return kept;
+}
+
 // Moves the sums to w, if they fit, and leaves zeros. Returns their count.
 template <typename Value>
 __device__ __forceinline__ int64_t list_sums(const Reduction<Value> &product, Grid &grid) {
   const graph_space &space = product.space;
   const Slice slice = Grid::slice(divide_up<int64_t>(product.cols, group_columns), 1);
   int found = 0;
-  for_each_group(space, slice,
-                 [&](int64_t /*group*/, uint32_t word) { found += count_bits(word); });
+  for_each_group(space, slice, [&](int64_t group, uint32_t word) {
+    found += product.accumulator != nullptr ? keep_changes(product, group, word) : count_bits(word);
+  });
   const Prefix prefix = grid.sum(static_cast<Counter>(warp_sum(found)));
   const auto count = static_cast<int64_t>(prefix.total);
   auto next = static_cast<int64_t>(prefix.before);
@@ -210,8 +243,12 @@ __device__ __forceinline__ int64_t list_sums(const Reduction<Value> &product, Gr
       if (!has_one)
         return;
       const auto column = static_cast<int32_t>(group * group_columns + place);
-      if (count <= product.w.capacity)
-        product.write(next + rank, column, product.semiring.decode(product.sums()[column]));
+      if (count <= product.w.capacity) {
+        const Value result = product.result(column);
+        product.write(next + rank, column, result);
+        if (product.accumulator != nullptr)
+          product.accumulator[column] = result;
+      }
       product.sums()[column] = 0;
     });
     if (word != 0)
@@ -240,7 +277,7 @@ __global__ void __launch_bounds__(MOST_BLOCK_THREADS) vxm(const Reduction<Value>
 EXTERN_C device_error launch_vxm(void *stream, const vxm_args *args) {
   return with_graph_type(args->w.value_type, [&](auto tag) {
     using Value = TypeOf<decltype(tag)>;
-    return launch_grid(vxm<Value>, args->graph->space, false, stream, Reduction<Value>(*args));
+    return launch_grid(vxm<Value>, args->graph.space, false, stream, Reduction<Value>(*args));
   });
 }
 

@@ -1,0 +1,26 @@
+/* The random walk on a graph, as a plan: what PageRank multiplies by. */
+#pragma once
+
+#include "core/plan.h"
+#include "graph/launch.h"
+
+/* The plan takes ranks * factors to what arrives at each vertex along its edges. Where all weights
+ * are equal it is a plan of the pattern, which reads no values, and a factor is 1 over the degree.
+ * Otherwise its values are the edges' chances, and a factor is 1. A dangling vertex's factor is 0.
+ */
+typedef struct random_walk {
+  rocspx_plan *plan; /* null until one is made */
+  bool is_reproducible;
+  void *factors; /* these three are vectors of the plan's type */
+  void *shares;
+  void *arrivals;
+  rank_sums *sums; /* two sets of MOST_RANK_BLOCKS */
+  arena memory;
+} random_walk;
+
+/* Makes the walk, which is zero or was made from this graph, one of that kind. Waits if it is not
+ * yet. The weights are 0 or more. */
+rocspx_status walk_prepare(random_walk *walk, rocspx_context *context, const graph_data *graph,
+                           bool is_weighted, rocspx_type type, bool reproducible);
+
+void walk_release(random_walk *walk);
