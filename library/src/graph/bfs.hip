@@ -1,148 +1,40 @@
 // Direction-optimising breadth-first search, after Beamer, Asanovic and Patterson (SC 2012). A
 // level either pushes (top-down) along the frontier's edges, or pulls (bottom-up): each unvisited
 // vertex searches its incoming edges for a visited vertex, and stops at the first.
-#include "graph/sources.hpp"
+#include "graph/bfs.hpp"
 
 namespace rocspx {
 namespace {
 
 // What a search knows about the level that it is about to leave.
 struct Progress {
+  // At the next level, which that many edges leave.
+  __device__ void arrive(int64_t leaving) {
+    *this = {level + 1, leaving, edges, edges_left - leaving};
+  }
+  __device__ bool is_last(const Search &search) const {
+    return edges == 0 || level == search.last_level;
+  }
+
   int32_t level;
   int64_t edges;        // that leave it
   int64_t edges_before; // that left the level before
   int64_t edges_left;   // that leave the vertices not visited yet
-  bool has_pulled;
 };
 
-struct Search {
-  Adjacency forward;
-  Adjacency backward;
-  graph_space space;
-  index_array levels;
-  index_array parents;
-  search_sources sources;
-  int32_t last_level;
-  rocspx_direction direction;
-  bfs_tuning tuning;
-  bool has_short_rows;
-
-  __device__ int64_t words() const { return Bitmap::words_for(forward.rows); }
-
-  __device__ void record(int32_t vertex, int32_t level, int32_t parent) const {
-    store(levels, vertex, level);
-    if (parents.data != nullptr)
-      store(parents, vertex, parent + forward.base);
-  }
-
-  // A pull is cheap if most vertices soon find a parent. A frontier that grows fast is scattered
-  // over the whole graph, so they do. One that does not, as on the web, borders on a small part of
-  // it, and a pull reads nearly all of the edges that are left.
-  __device__ bool should_pull(const Progress &now) const {
-    constexpr int fast_growth = 4;
-    if (direction != ROCSPX_EITHER_DIRECTION)
-      return direction == ROCSPX_PULL;
-    const bool is_large = now.has_pulled || now.edges > Grid::threads() * tuning.pull_edges;
-    const bool is_scattered =
-        now.edges > fast_growth * now.edges_before || 2 * now.edges > now.edges_left;
-    return is_large && is_scattered &&
-           now.edges * tuning.pull_fraction >
-               now.edges_left + int64_t{forward.rows} * tuning.vertex_cost;
-  }
-};
-
-__device__ void start(const Search &search, Bitmap visited) {
-  for (const int64_t vertex : grid_range(search.forward.rows)) {
-    store(search.levels, vertex, -1);
-    if (search.parents.data != nullptr)
-      store(search.parents, vertex, -1);
-  }
-  for (const int64_t word : grid_range(search.words()))
-    visited.words[word] = 0;
-  for (const int64_t stamp : grid_range(4))
-    search.space.stamps[stamp] = 0;
-}
-
-// Visits and queues the wanted targets that no other thread gets to first.
-template <typename IsWanted, typename ParentOf>
-__device__ __forceinline__ void claim(const Search &search, const Batch<int32_t> &targets,
-                                      int32_t level, Bitmap visited, Queue<RowsOf> &queue,
-                                      IsWanted is_wanted, ParentOf parent_of) {
-  const auto words =
-      map_items([&](int item) { return is_wanted(item) ? visited.add(targets[item]) : ~0U; });
-  queue.make_room();
-  for_each_item([&](int item) {
-    const bool is_first = (words[item] & Bitmap::bit(targets[item])) == 0;
-    if (is_first)
-      search.record(targets[item], level, parent_of(item));
-    queue.add(is_first, targets[item]);
-  });
-}
-
-__device__ __forceinline__ void push(const Search &search, const Frontier &frontier,
-                                     const Slice &slice, int32_t level, Bitmap visited,
-                                     Queue<RowsOf> &queue) {
-  frontier.for_each_edge(slice, [&](const Batch<Edge> &edges) {
-    const auto targets =
-        map_items([&](int item) { return search.forward.column(edges[item].entry); });
-    const auto seen = map_items([&](int item) { return visited.has(targets[item]); });
-    claim(
-        search, targets, level, visited, queue,
-        [&](int item) { return edges[item].exists && !seen[item]; },
-        [&](int item) { return edges[item].label; });
-  });
-}
-
-// A road network has thousands of levels, each of a few thousand vertices with few edges. Such a
-// thin level's time goes to the dependent loads that deal its edges out to the warps. So each warp
-// keeps the vertices that it finds, one to a lane, until some warp has more than it has lanes.
-constexpr int longest_thin_row = 16;
-constexpr int thin_grain = 8; // the edges that a warp starts with, which leaves it room to grow
-
-__device__ bool is_thin(const Search &search, const Frontier &frontier) {
-  return search.has_short_rows && frontier.edges() <= Grid::threads() / 2 &&
-         frontier.edges() <= int64_t{frontier.rows()} * 2 * items_per_lane;
-}
-
-// The queue holds that level, all of it still staged. Returns the level that it holds in the end.
-//
-// A warp stamps a word with the level if it has vertices, and another if it has too many. The
-// levels take turns with two pairs of words, so a fast warp does not overwrite what a slow one has
-// to read.
-__device__ __forceinline__ int32_t push_thin_levels(const Search &search, int32_t level,
-                                                    Bitmap visited, Queue<RowsOf> &queue) {
-  for (bool is_crowded = false; level < search.last_level; level++) {
-    int32_t *stamps = search.space.stamps + level % 2 * 2;
-    is_crowded = is_crowded || queue.staged() > warp_lanes();
-    if (lane_index() == 0 && queue.staged() > 0)
-      stamps[0] = level;
-    if (lane_index() == 0 && is_crowded)
-      stamps[1] = level;
-    warp_barrier();
-    const int32_t vertex = lane_index() < queue.staged() ? Grid::stage()[lane_index()] : no_vertex;
-    EntryRange row = vertex != no_vertex ? search.forward.row(vertex) : EntryRange{0, 0};
-    const auto next_targets = [&] {
-      return map_items([&](int item) {
-        return row.begin + item < row.end ? search.forward.column(row.begin + item) : no_vertex;
-      });
-    };
-    Grid::barrier();
-    const int32_t active_level = stamps[0];
-    const int32_t crowded_level = stamps[1];
-    Batch<int32_t> targets = next_targets();
-    if (active_level != level || crowded_level == level)
-      break;
-    queue.drop_staged();
-    while (any_lane(row.begin < row.end)) {
-      is_crowded = is_crowded || queue.staged() > warp_lanes();
-      claim(
-          search, targets, level + 1, visited, queue,
-          [&](int item) { return targets[item] != no_vertex; }, [&](int) { return vertex; });
-      row.begin += items_per_lane;
-      targets = next_targets();
-    }
-  }
-  return level;
+// A pull is cheap if most vertices soon find a parent. A frontier that grows fast is scattered
+// over the whole graph, so they do. One that does not, as on the web, borders on a small part of
+// it, and a pull reads nearly all of the edges that are left.
+__device__ bool should_pull(const Search &search, const Progress &now, bool is_pulling) {
+  constexpr int fast_growth = 4;
+  if (search.direction != ROCSPX_EITHER_DIRECTION)
+    return search.direction == ROCSPX_PULL;
+  const bool is_large = is_pulling || now.edges > Grid::threads() * search.tuning.pull_edges;
+  const bool is_scattered =
+      now.edges > fast_growth * now.edges_before || 2 * now.edges > now.edges_left;
+  return is_large && is_scattered &&
+         now.edges * search.tuning.pull_fraction >
+             now.edges_left + int64_t{search.forward.rows} * search.tuning.vertex_cost;
 }
 
 // A visited vertex among one batch of entries, or no_vertex. The range is not empty.
@@ -158,9 +50,8 @@ __device__ __forceinline__ int32_t probe(const Adjacency &backward, Bitmap visit
 
 // Each lane searches the start of its own row, and the whole warp one batch more of a long one. Any
 // visited vertex in the row is on the frontier, or the row's own vertex would have been visited.
-// Leaves the row at the entries that are still to be searched.
 __device__ __forceinline__ int32_t find_parent(const Search &search, Bitmap visited,
-                                               EntryRange &row) {
+                                               EntryRange row) {
   const Adjacency &backward = search.backward;
   int32_t parent = no_vertex;
   const int64_t own_end = smaller<int64_t>(row.end, row.begin + search.tuning.entries_per_lane);
@@ -175,8 +66,12 @@ __device__ __forceinline__ int32_t find_parent(const Search &search, Bitmap visi
         warp_max(probe(backward, visited, rest.begin + lane_index(), warp_lanes(), rest.end));
     parent = lane_index() == owner ? found : parent;
   }
-  row.begin += items_per_lane * warp_lanes();
   return parent;
+}
+
+// Whether find_parent may leave some of the row.
+__device__ bool is_hub(const Search &search, EntryRange row) {
+  return row.end - row.begin > search.tuning.entries_per_lane + items_per_lane * warp_lanes();
 }
 
 // Calls visit(has_one, vertex) in all lanes, for the set bits of word_at(k) over the whole bitmap.
@@ -192,36 +87,36 @@ __device__ __forceinline__ void for_each_vertex(const Search &search, WordAt wor
   }
 }
 
+// One sum over the grid carries two counts: edges, and below them the warps that have left a hub.
+constexpr int hub_count_bits = 16;
+
 // Leaves visited as it is, since other warps are reading it, and writes its successor to next.
-// Returns the edges that leave the vertices that this warp found.
-//
-// Hubs with no parent near the start of their rows go to the queue. A web site's hubs have
-// neighbouring numbers, and one warp would take a hundred times as long as the rest to search them.
+// Returns the edges that leave the vertices that this warp found, and whether it left a hub.
 __device__ __forceinline__ Counter pull(const Search &search, int32_t level, Bitmap visited,
-                                        Bitmap next, Queue<RowsOf> &hubs) {
+                                        Bitmap next) {
   Counter edges = 0;
+  bool has_left_hub = false;
   const auto copy_and_list_wanted = [&](int64_t word) {
     next.words[word] = visited.words[word];
     return search.space.enterable[word] & ~visited.words[word];
   };
   for_each_vertex(search, copy_and_list_wanted, [&](bool has_one, int32_t vertex) {
     const EntryRange leaving = search.forward.row(vertex);
-    EntryRange entering = search.backward.row(vertex);
-    entering.end = has_one ? entering.end : entering.begin;
-    const int32_t parent = find_parent(search, visited, entering);
-    hubs.make_room();
-    hubs.add(parent == no_vertex && entering.begin < entering.end, vertex);
+    const EntryRange entering = search.backward.row(vertex);
+    const bool is_long = has_one && is_hub(search, entering);
+    const int32_t parent = find_parent(search, visited, has_one ? entering : EntryRange{0, 0});
+    has_left_hub = has_left_hub || (is_long && parent == no_vertex);
     if (parent == no_vertex)
       return;
     search.record(vertex, level, parent);
     next.add(vertex);
     edges += static_cast<Counter>(leaving.end - leaving.begin);
   });
-  hubs.flush();
-  return warp_sum(edges);
+  return warp_sum(edges) << hub_count_bits | (any_lane(has_left_hub) ? 1 : 0);
 }
 
-// The same for the hubs, whose entering edges all warps share.
+// The same for the hubs that are left, whose entering edges all warps share. A web site's hubs have
+// neighbouring numbers, so one warp would otherwise search them all while the others wait.
 __device__ __forceinline__ Counter pull_hubs(const Search &search, int32_t level, Bitmap visited,
                                              Bitmap next, const Frontier &hubs) {
   Counter leaving_edges = 0;
@@ -243,76 +138,71 @@ __device__ __forceinline__ Counter pull_hubs(const Search &search, int32_t level
 
 // Returns the edges that leave the new level. Ends with a barrier.
 __device__ __forceinline__ int64_t pull_level(const Search &search, int32_t level, Bitmap visited,
-                                              Bitmap next, Queue<RowsOf> &hubs, Grid &grid) {
-  Counter edges = grid.sum(pull(search, level, visited, next, hubs)).total;
-  if (const Frontier listed = hubs.take(); listed.edges() > 0)
-    edges += grid.sum(pull_hubs(search, level, visited, next, listed)).total;
+                                              Bitmap next, Grid &grid) {
+  const graph_space &space = search.space;
+  // A pull needs no list of the frontier, so the hubs take its room.
+  Queue<RowsOf> hubs(Frontier::in(space), search.forward.rows, space.counters + QUEUE_COUNTERS,
+                     {search.backward});
+  const Counter counts = grid.sum(pull(search, level, visited, next)).total;
+  Counter edges = counts >> hub_count_bits;
+  if (counts != edges << hub_count_bits) {
+    const auto unvisited = [&](int64_t word) { return space.enterable[word] & ~next.words[word]; };
+    for_each_vertex(search, unvisited, [&](bool has_one, int32_t vertex) {
+      hubs.make_room();
+      hubs.add(has_one && is_hub(search, search.backward.row(vertex)), vertex);
+    });
+    edges += grid.sum(pull_hubs(search, level, visited, next, hubs.advance())).total;
+  }
   return static_cast<int64_t>(edges);
+}
+
+// Pulls for one level or more, and queues the last. Returns whether the search goes on.
+__device__ __forceinline__ bool pull_levels(const Search &search, Progress &now, Bitmap &visited,
+                                            Queue<RowsOf> &queue) {
+  Grid grid(search.space);
+  uint32_t *const marks = search.space.marks;
+  const auto other = [&] {
+    return Bitmap{visited.words == marks ? marks + search.words() : marks};
+  };
+  do {
+    now.arrive(pull_level(search, now.level + 1, visited, other(), grid));
+    visited = other();
+    if (now.is_last(search))
+      return false;
+  } while (should_pull(search, now, true));
+
+  const auto newest = [&](int64_t word) { return visited.words[word] ^ other().words[word]; };
+  for_each_vertex(search, newest, [&](bool has_one, int32_t vertex) {
+    queue.make_room();
+    queue.add(has_one, vertex);
+  });
+  return true;
 }
 
 __global__ void __launch_bounds__(MOST_BLOCK_THREADS) bfs(const Search search) {
   const graph_space &space = search.space;
-  Grid grid(space);
   auto queue = frontier_queue(space, search.forward);
-  // A pull needs no list of the frontier, so the hubs take its room.
-  Queue<RowsOf> hubs(Frontier::in(space), search.forward.rows, space.counters + QUEUE_COUNTERS,
-                     {search.backward});
   Bitmap visited{space.marks};
-  Bitmap spare{space.marks + search.words()}; // after a pull: visited as it was before
-  start(search, visited);
-  Grid::barrier();
-  queue_sources(search.sources, search.forward, visited, queue,
-                [&](int32_t source) { search.record(source, 0, source); });
-  Frontier frontier = queue.advance();
-
-  Progress now = {0, frontier.edges(), 0, search.forward.nnz, false};
-  while (now.edges > 0 && now.level < search.last_level) {
-    now.edges_left -= now.edges;
-    const bool pulls = search.should_pull(now);
-    now.edges_before = now.edges;
-    now.level++;
-    if (pulls) {
-      now.edges = pull_level(search, now.level, visited, spare, hubs, grid);
-      const Bitmap before = visited;
-      visited = spare;
-      spare = before;
-      now.has_pulled = true;
-      continue;
-    }
-    if (now.has_pulled) {
-      const auto newest = [&](int64_t word) { return visited.words[word] ^ spare.words[word]; };
-      for_each_vertex(search, newest, [&](bool has_one, int32_t vertex) {
-        queue.make_room();
-        queue.add(has_one, vertex);
-      });
-      frontier = queue.advance();
-      now.has_pulled = false;
-    }
-    const bool thin = is_thin(search, frontier);
-    push(search, frontier, Grid::slice(frontier.edges(), thin ? thin_grain : warp_lanes()),
-         now.level, visited, queue);
-    if (thin)
-      now.level = push_thin_levels(search, now.level, visited, queue);
-    frontier = queue.advance();
-    now.edges = frontier.edges();
+  start_search(search, visited, queue);
+  Progress now = {-1, 0, 0, search.forward.nnz};
+  for (bool has_pulled = false;;) {
+    const Frontier frontier = queue.advance();
+    if (!has_pulled)
+      now.arrive(frontier.edges());
+    if (now.is_last(search))
+      return;
+    has_pulled = !has_pulled && should_pull(search, now, false);
+    if (!has_pulled)
+      push_level(search, frontier, frontier.slice(), now.level + 1, visited, queue);
+    else if (!pull_levels(search, now, visited, queue))
+      return;
   }
 }
 
 } // namespace
 
 EXTERN_C device_error launch_bfs(void *stream, const bfs_args *args) {
-  const graph_data &graph = args->graph;
-  return launch_grid(bfs, graph.space, true, stream,
-                     Search{Adjacency(graph.forward),
-                            Adjacency(graph.backward),
-                            graph.space,
-                            {args->levels.data, args->levels.type},
-                            {args->parents.data, args->parents.type},
-                            args->sources,
-                            args->last_level,
-                            args->direction,
-                            args->tuning,
-                            graph.longest_row <= longest_thin_row});
+  return launch_grid(bfs, args->graph.space, true, stream, Search(*args));
 }
 
 } // namespace rocspx

@@ -122,7 +122,7 @@ __device__ __forceinline__ void join_rest(Forest forest, const Adjacency &graph,
   flatten(forest, graph.rows);
 }
 
-__global__ void __launch_bounds__(MOST_BLOCK_THREADS) label_components(const Components task) {
+__global__ void LAUNCH_BOUNDS(MOST_BLOCK_THREADS, 1) label_components(const Components task) {
   Grid grid(task.space);
   const Adjacency &graph = task.directions[0];
   const Forest forest{task.space.pending};

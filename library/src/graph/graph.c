@@ -61,7 +61,7 @@ static rocspx_status allocate_space(rocspx_graph *graph) {
   TRY(arena_allocate(memory, searches * 2 * QUEUE_COUNTERS, sizeof(uint64_t), &space->counters));
   TRY(arena_allocate(memory, searches * 2 * row_words, sizeof(uint32_t), &space->marks));
   TRY(arena_allocate(memory, searches * 2 * desc->rows, sizeof(int32_t), &space->pending));
-  TRY(arena_allocate(memory, searches * 4, sizeof(int32_t), &space->stamps));
+  TRY(arena_allocate(memory, searches * THIN_STAMPS, sizeof(int32_t), &space->stamps));
   TRY(allocate_zeros(memory, searches * pulls * row_words, sizeof(uint32_t), &space->leavable));
   return allocate_zeros(memory, searches * pulls * row_words, sizeof(uint32_t), &space->enterable);
 }

@@ -11,6 +11,7 @@ enum {
   GROUP_WORDS = 32, /* of the result's bitmap that share a flag: what a warp loads at once */
   MOST_BLOCK_THREADS = 1024,
   MOST_BLOCK_WARPS = MOST_BLOCK_THREADS / 32,
+  THIN_STAMPS = 4,
   QUEUE_COUNTERS = 3 /* of one queue: the one being filled, the last one, and one being cleared */
 };
 
@@ -42,7 +43,7 @@ typedef struct graph_space {
   uint64_t *counters; /* of two queues */
   uint32_t *marks;    /* two bitmaps of the vertices */
   int32_t *pending;   /* two lists of the vertices */
-  int32_t *stamps;    /* four, for a breadth-first search's thin levels */
+  int32_t *stamps;    /* for a breadth-first search's thin levels */
 
   /* Bitmaps of the vertices that are set once, if the matrix is square and the graph can pull. */
   uint32_t *enterable; /* an edge leads to it */
@@ -123,6 +124,9 @@ typedef struct bfs_args {
 } bfs_args;
 
 EXTERN_C device_error launch_bfs(void *stream, const bfs_args *args);
+
+/* Only pushes. It takes any graph, but is fast only if all rows are short. */
+EXTERN_C device_error launch_thin_bfs(void *stream, const bfs_args *args);
 
 typedef struct sssp_args {
   graph_data graph;

@@ -49,6 +49,12 @@ static rocspx_status check_cutoff(bool has_cutoff, double cutoff) {
   return ROCSPX_OK;
 }
 
+/* A lane can then follow a vertex's edges alone, and a pull has few edges to skip. */
+static bool has_short_rows(const graph_data *graph) {
+  enum { LONGEST_ROW = 16, MEAN_ROW = 8 };
+  return graph->longest_row <= LONGEST_ROW && graph->forward.nnz <= MEAN_ROW * graph->forward.rows;
+}
+
 rocspx_status rocspx_bfs(rocspx_graph *graph, int64_t source, const rocspx_bfs_options *options,
                          rocspx_dense levels) {
   API_CALL();
@@ -72,7 +78,11 @@ rocspx_status rocspx_bfs(rocspx_graph *graph, int64_t source, const rocspx_bfs_o
   TRY(check_index_output(graph, &levels, "levels"));
   TRY(check_parents(graph, &levels, "levels", &settings.parents, &settings.sources));
   TRY(graph_enter(graph));
-  TRY_DEVICE(launch_bfs(graph->memory.context->stream, &args));
+  void *stream = graph->memory.context->stream;
+  if (args.direction != ROCSPX_PULL && has_short_rows(&args.graph))
+    TRY_DEVICE(launch_thin_bfs(stream, &args));
+  else
+    TRY_DEVICE(launch_bfs(stream, &args));
   return ROCSPX_OK;
 }
 
