@@ -6,6 +6,7 @@
 #include "common/fatal.h"
 #include "common/parallel.h"
 #include "common/random.h"
+#include "vertex_output.h"
 
 enum { SOURCE_SEED = 21, LEAST_SOURCE_DEGREE = 3, MOST_DRAWS = 1000 };
 
@@ -61,7 +62,7 @@ void graph_problem_release(graph_problem *problem) {
 int64_t choose_source(const graph_problem *problem, int number) {
   const rocspx_matrix_desc *host = &problem->host;
   if (problem->which->graph.has_source || host->rows == 0)
-    return problem->which->graph.source;
+    return given_source(problem->session, problem->which);
   random_stream random = random_at(SOURCE_SEED, number);
   int64_t vertex = 0;
   for (int draw = 0; draw < MOST_DRAWS; draw++) {

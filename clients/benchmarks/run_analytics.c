@@ -6,6 +6,7 @@
 #include "functions.h"
 #include "graph_problem.h"
 #include "product.h"
+#include "vertex_output.h"
 
 typedef struct analytics_run {
   graph_problem problem;
@@ -27,14 +28,13 @@ static analytics_run begin_run(bench_session *session, const bench_case *which,
 }
 
 /* Leaves the result of one more call in vertices.host, and in --out. */
-static timing time_call(analytics_run *run, gpu_work *work) {
+static timing time_call(analytics_run *run, gpu_work *work, vertex_values kind) {
   const bench_session *session = run->problem.session;
   const timing time = time_waiting(session, work, NULL, run);
   session_poison(session, run->vertices.device.data, operand_bytes(&run->vertices));
   work(run);
   run->vertices.host = operand_download(session, &run->vertices);
-  if (run->problem.which->out_path != NULL)
-    require_ok(rocspx_mtx_write_dense(run->problem.which->out_path, run->vertices.host));
+  write_vertex_values(session, run->problem.which, run->vertices.host, kind);
   return time;
 }
 
@@ -100,7 +100,7 @@ void run_pagerank(bench_session *session, const bench_case *which, bench_result 
   const double start = clock_us();
   rank_vertices(&run);
   result_add_number(result, "first_call_us", clock_us() - start);
-  result->time = time_call(&run, rank_vertices);
+  result->time = time_call(&run, rank_vertices, PLAIN_NUMBERS);
   result_add_number(result, "call_us", result->time.median_us);
   if (run.report.iterations > 0)
     result->time.median_us /= (double)run.report.iterations;
@@ -121,7 +121,7 @@ static void label_components(void *data) {
 
 void run_components(bench_session *session, const bench_case *which, bench_result *result) {
   analytics_run run = begin_run(session, which, NO_WEIGHTS, ROCSPX_I32, result);
-  result->time = time_call(&run, label_components);
+  result->time = time_call(&run, label_components, OTHER_VERTICES);
   const int32_t *labels = run.vertices.host.data;
   int64_t components = 0;
   for (int64_t vertex = 0; vertex < run.vertices.host.rows; vertex++)
@@ -139,7 +139,7 @@ static void count_triangles(void *data) {
 
 void run_triangles(bench_session *session, const bench_case *which, bench_result *result) {
   analytics_run run = begin_run(session, which, NO_WEIGHTS, ROCSPX_I64, result);
-  result->time = time_call(&run, count_triangles);
+  result->time = time_call(&run, count_triangles, PLAIN_NUMBERS);
   const int64_t *counts = run.vertices.host.data;
   int64_t corners = 0;
   for (int64_t vertex = 0; vertex < run.vertices.host.rows; vertex++)

@@ -8,6 +8,7 @@
 #include "functions.h"
 #include "graph_problem.h"
 #include "operand.h"
+#include "vertex_output.h"
 
 enum { RANDOM_SOURCES = 7 };
 
@@ -58,8 +59,7 @@ static double time_library(search_run *run, bench_result *result) {
         find_wrong_distance(&run->problem.host, run->source, run->distances.host);
     result_set_verdict(result, wrong.found ? wrong.text : NULL);
   }
-  if (run->problem.which->out_path != NULL)
-    require_ok(rocspx_mtx_write_dense(run->problem.which->out_path, run->distances.host));
+  write_vertex_values(session, run->problem.which, run->distances.host, PLAIN_NUMBERS);
   return time_us;
 }
 

@@ -1,6 +1,8 @@
 #include "session.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "common/fatal.h"
@@ -53,6 +55,7 @@ static void release_matrix(bench_matrix *matrix) {
 void session_close(bench_session *session) {
   release_matrix(&session->matrix);
   rocspx_mtx_release(&session->source);
+  rocspx_vertex_names_release(&session->names);
   rocspx_context_destroy(session->context);
   gpu_stream_destroy(session->device.stream);
 }
@@ -79,7 +82,8 @@ static bool ignores_weights(const bench_case *which) {
          strcmp(which->function, "triangles") == 0;
 }
 
-static rocspx_matrix_desc load_edges(const bench_case *which) {
+static rocspx_matrix_desc load_edges(const bench_case *which, rocspx_vertex_names *names) {
+  rocspx_vertex_names_release(names);
   const bool pattern = which->graph.pattern || ignores_weights(which);
   const rocspx_edges_options options = {.struct_size = sizeof options,
                                         .value_type =
@@ -88,9 +92,15 @@ static rocspx_matrix_desc load_edges(const bench_case *which) {
                                         .pattern = pattern,
                                         .source_column = which->graph.columns[0],
                                         .target_column = which->graph.columns[1],
-                                        .weight_column = pattern ? NULL : which->graph.columns[2]};
+                                        .weight_column = pattern ? NULL : which->graph.columns[2],
+                                        .names = which->graph.renumber ? names : NULL};
   rocspx_matrix_desc source = {.struct_size = sizeof source};
   require_ok(rocspx_edges_read(which->source.name, &options, &source));
+  if (source.rows > 4 * source.nnz + 1000)
+    fprintf(stderr,
+            "%s has %" PRId64 " edges, but its vertex numbers make %" PRId64
+            " rows; --renumber keeps only the vertices that occur\n",
+            which->source.name, source.nnz, source.rows);
   if (pattern) {
     double *ones = allocate(source.nnz, sizeof *ones);
     for (int64_t edge = 0; edge < source.nnz; edge++)
@@ -101,11 +111,11 @@ static rocspx_matrix_desc load_edges(const bench_case *which) {
   return source;
 }
 
-static rocspx_matrix_desc load_source(const bench_case *which) {
+static rocspx_matrix_desc load_source(const bench_case *which, rocspx_vertex_names *names) {
   if (which->source.kind == SOURCE_GENERATOR)
     return generate_matrix(which->source.name);
   if (which->source.kind == SOURCE_EDGES)
-    return load_edges(which);
+    return load_edges(which, names);
   const rocspx_mtx_options options = {.struct_size = sizeof options,
                                       .value_type = type_to_read(which),
                                       .as_graph = is_graph_case(which)};
@@ -161,7 +171,7 @@ const bench_matrix *session_matrix(bench_session *session, const bench_case *whi
   if (!has_matrix || !same_source(which, &matrix->made_for)) {
     rocspx_mtx_release(&session->source);
     const double start = clock_us();
-    session->source = load_source(which);
+    session->source = load_source(which, &session->names);
     matrix->load_us = clock_us() - start;
   }
 

@@ -33,6 +33,7 @@ typedef struct bench_session {
   double read_bytes_per_us; /* measured */
 
   rocspx_matrix_desc source; /* as read or generated */
+  rocspx_vertex_names names; /* of its rows, with --renumber */
   bench_matrix matrix;       /* the source in the case's types, tiled */
 } bench_session;
 

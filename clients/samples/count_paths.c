@@ -42,36 +42,32 @@ int main(void) {
   check(rocspx_context_create(ROCSPX_CURRENT_DEVICE, NULL, &context));
   rocspx_graph *graph = make_grid(context);
 
-  int32_t vertices[VERTICES] = {0};
-  int64_t counts[VERTICES] = {1};
+  int32_t source = 0;
+  int64_t count = 1;
   rocspx_sparse frontier = make_frontier(context);
   rocspx_sparse next = make_frontier(context);
   frontier.count = 1;
-  check(rocspx_copy(context, frontier.indices, vertices, sizeof *vertices));
-  check(rocspx_copy(context, frontier.values, counts, sizeof *counts));
+  check(rocspx_copy(context, frontier.indices, &source, sizeof source));
+  check(rocspx_copy(context, frontier.values, &count, sizeof count));
 
-  int64_t paths[VERTICES] = {0};
-  void *mask = NULL;
-  check(rocspx_malloc(context, sizeof paths, &mask));
+  int64_t paths[VERTICES] = {1};
+  void *counts = NULL;
+  check(rocspx_malloc(context, sizeof paths, &counts));
+  check(rocspx_copy(context, counts, paths, sizeof paths));
   const rocspx_vxm_options step = {.struct_size = sizeof step,
                                    .add = ROCSPX_PLUS,
                                    .multiply = ROCSPX_FIRST,
-                                   .mask = rocspx_vector(ROCSPX_I64, VERTICES, mask),
-                                   .select = ROCSPX_IF_ZERO};
+                                   .mask = rocspx_vector(ROCSPX_I64, VERTICES, counts),
+                                   .select = ROCSPX_IF_ZERO,
+                                   .accumulator = rocspx_vector(ROCSPX_I64, VERTICES, counts)};
   while (frontier.count > 0) {
-    /* A program with kernels of its own would scatter the frontier into the mask on the device. */
-    check(rocspx_copy(context, vertices, frontier.indices, sizeof vertices));
-    check(rocspx_copy(context, counts, frontier.values, sizeof counts));
-    for (int64_t entry = 0; entry < frontier.count; entry++)
-      paths[vertices[entry]] = counts[entry];
-    check(rocspx_copy(context, mask, paths, sizeof paths));
-
     check(rocspx_vxm(graph, frontier, &step, &next));
     const rocspx_sparse spent = frontier;
     frontier = next;
     next = spent;
   }
 
+  check(rocspx_copy(context, paths, counts, sizeof paths));
   for (int vertex = 0; vertex < VERTICES; vertex++)
     printf("%3d%s", (int)paths[vertex], vertex % SIDE == SIDE - 1 ? "\n" : "");
   rocspx_graph_destroy(graph);

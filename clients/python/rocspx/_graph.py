@@ -1,5 +1,6 @@
 """Traversals. Entry (i, j) of a matrix is an edge from vertex i to vertex j."""
 
+from collections.abc import Set
 from ctypes import byref, c_int64
 from typing import Any, Literal
 
@@ -17,7 +18,7 @@ from ._arrays import (
 )
 from ._csr import Csr
 from ._host import Array, converted_in_range, graph_dtype, holds_every, host_array
-from ._library import Handle, call, exclusive
+from ._library import Error, Handle, call, exclusive
 from ._matrix import Matrix
 from ._pickling import Reduced, reduced, restores
 from ._sources import device_number_of_matrix, graph_csr
@@ -58,6 +59,10 @@ class Graph:
     def device(self) -> int:
         return self._csr.device.number
 
+    def _arrays_for(self, array: Array) -> Arrays:
+        """An operand may be on the host, whatever the matrix came from."""
+        return arrays_of(library_of(array), self._csr.device)
+
     def __reduce__(self) -> Reduced:
         return reduced("Graph", csr=self._csr, **self._options)
 
@@ -67,41 +72,91 @@ def _restore(csr: Csr, **options: Any) -> Graph:
     return Graph(csr, **options)
 
 
-def _as_graph(graph: Any, **options: Any) -> Graph:
+def as_graph(graph: Any, **options: Any) -> Graph:
     return graph if isinstance(graph, Graph) else Graph(graph, **options)
 
 
-@exclusive
-def _search(matrix: Any, source: int, with_parents: bool) -> tuple[Array, Array]:
-    graph = _as_graph(matrix, weighted=False)
+def _take_sources(graph: Graph, sources: Array) -> Operand:
+    """Those on the host are checked here, so that this call and no later one fails."""
+    if library_of(sources) == "numpy":
+        sources = host_array(list(sources) if isinstance(sources, Set) else sources, "source")
+        outside = sources[(sources < 0) | (sources >= graph.shape[0])]
+        if outside.size:
+            message = f"source holds {outside[0]}, but the vertices are 0 to {graph.shape[0] - 1}"
+            raise Error(message, "ROCSPX_INVALID_ARGUMENT")
+    return _take_indices(graph._arrays_for(sources), sources, "source")
+
+
+def _search(
+    function: str, graph: Graph, source: Array, options: Any, dtype: str, with_parents: bool
+) -> tuple[Array, Array]:
+    is_single = not source.shape if hasattr(source, "shape") else not hasattr(source, "__len__")
+    number = _abi.integer(c_int64, source if is_single else 0, "source")
+    sources = None if is_single else _take_sources(graph, source)
     arrays = graph._csr.select_stream()
-    levels = arrays.empty(graph.shape[:1], "int32")
+    result = arrays.empty(graph.shape[:1], dtype)
     parents = arrays.empty(graph.shape[:1], "int32") if with_parents else None
-    options = _abi.BfsOptions(parents=parents.view if parents else _abi.Dense())
-    call("bfs", graph._handle, _abi.integer(c_int64, source, "source"), byref(options), levels.view)
-    return arrays.give(levels), arrays.give(parents) if parents else None
+    options.sources = sources.view if sources else _abi.Dense()
+    options.parents = parents.view if parents else _abi.Dense()
+    call(function, graph._handle, number, byref(options), result.view)
+    return arrays.give(result), arrays.give(parents) if parents else None
 
 
-def bfs(graph: Any, source: int) -> Array:
-    """The fewest edges from the source to each vertex, or -1. `graph` is a Graph or a matrix."""
-    return _search(graph, source, with_parents=False)[0]
-
-
-def bfs_tree(graph: Any, source: int) -> tuple[Array, Array]:
-    """The levels of `bfs`, and each vertex's parent: itself for the source, -1 if not reached."""
-    return _search(graph, source, with_parents=True)
+def _limits(cutoff: float | None, reverse: bool) -> dict[str, bool]:
+    if cutoff is not None and not cutoff >= 0:
+        raise ValueError(f"cutoff is {cutoff!r}; use 0 or more, or None")
+    return {"has_cutoff": cutoff is not None, "reverse": _abi.flag(reverse, "reverse")}
 
 
 @exclusive
-def sssp(graph: Any, source: int) -> Array:
-    """The distance from the source to each vertex, or infinity, or an integer type's largest."""
-    prepared = _as_graph(graph, push_only=True)
+def _find_levels(
+    graph: Any, source: Array, cutoff: float | None, reverse: bool, with_parents: bool
+) -> tuple[Array, Array]:
+    options = _abi.BfsOptions(**_limits(cutoff, reverse), cutoff=int(min(cutoff or 0, 2**31)))
+    return _search("bfs", as_graph(graph, weighted=False), source, options, "int32", with_parents)
+
+
+def bfs(graph: Any, source: Array, *, cutoff: float | None = None, reverse: bool = False) -> Array:
+    """The fewest edges from the source to each vertex, or -1. `graph` is a Graph or a matrix.
+
+    `source` is a vertex or several. A vertex past `cutoff` is not reached. With `reverse`, edges
+    are followed backwards.
+    """
+    return _find_levels(graph, source, cutoff, reverse, with_parents=False)[0]
+
+
+def bfs_tree(
+    graph: Any, source: Array, *, cutoff: float | None = None, reverse: bool = False
+) -> tuple[Array, Array]:
+    """The levels of `bfs`, and each vertex's parent: itself for a source, -1 if not reached."""
+    return _find_levels(graph, source, cutoff, reverse, with_parents=True)
+
+
+@exclusive
+def _find_distances(
+    graph: Any, source: Array, cutoff: float | None, reverse: bool, with_parents: bool
+) -> tuple[Array, Array]:
+    options = _abi.SsspOptions(**_limits(cutoff, reverse), cutoff=cutoff or 0)
+    prepared = as_graph(graph, push_only=not reverse)
     if prepared._csr.dtype == "bool":
         raise TypeError("bool weights have no sums; use Graph(matrix, weighted=False)")
-    arrays = prepared._csr.select_stream()
-    distances = arrays.empty(prepared.shape[:1], prepared._csr.dtype or "float32")
-    call("sssp", prepared._handle, _abi.integer(c_int64, source, "source"), None, distances.view)
-    return arrays.give(distances)
+    dtype = prepared._csr.dtype or "float32"
+    return _search("sssp", prepared, source, options, dtype, with_parents)
+
+
+def sssp(graph: Any, source: Array, *, cutoff: float | None = None, reverse: bool = False) -> Array:
+    """The distance from the source to each vertex, or infinity, or an integer type's largest.
+
+    The arguments are those of `bfs`.
+    """
+    return _find_distances(graph, source, cutoff, reverse, with_parents=False)[0]
+
+
+def sssp_tree(
+    graph: Any, source: Array, *, cutoff: float | None = None, reverse: bool = False
+) -> tuple[Array, Array]:
+    """The distances of `sssp`, and each vertex's predecessor, marked as in `bfs_tree`."""
+    return _find_distances(graph, source, cutoff, reverse, with_parents=True)
 
 
 def _sparse(indices: Operand, values: Operand | None) -> _abi.Sparse:
@@ -116,12 +171,12 @@ def _sparse(indices: Operand, values: Operand | None) -> _abi.Sparse:
     return vector
 
 
-def _take_indices(arrays: Arrays, indices: Array) -> Operand:
+def _take_indices(arrays: Arrays, indices: Array, what: str) -> Operand:
     if library_of(indices) == "numpy":
-        indices = host_array(indices, "indices")
+        indices = host_array(indices, what)
         if indices.dtype == bool:
-            raise TypeError("indices is a mask; np.flatnonzero gives its indices")
-    return take_contiguous(arrays, indices, "indices", "int64")
+            raise TypeError(f"{what} is a mask; np.flatnonzero gives its indices")
+    return take_contiguous(arrays, indices, what, "int64")
 
 
 def _take_values(arrays: Arrays, values: Array, multiply: str, weights: str) -> Operand:
@@ -146,6 +201,13 @@ def _take_mask(arrays: Arrays, mask: Array) -> Operand:
     return arrays.take(host, "mask", graph_dtype(host, "mask"))
 
 
+def _take_accumulator(arrays: Arrays, accumulator: Array) -> Operand:
+    if library_of(accumulator) == "numpy" and not isinstance(accumulator, np.ndarray):
+        kind = type(accumulator).__name__
+        raise TypeError(f"accumulator is a {kind}; it is updated in place, so use an array")
+    return take_contiguous(arrays, accumulator, "accumulator", dtype_name(accumulator))
+
+
 @exclusive
 def vxm(
     graph: Any,
@@ -158,19 +220,26 @@ def vxm(
     select: str | None = None,
     direction: Literal["either", "push", "pull"] = "either",
     reproducible: bool = False,
+    reverse: bool = False,
+    accumulator: Array = None,
+    accumulate: str | None = None,
 ) -> tuple[Array, Array]:
     """The product of a sparse vector and the graph's matrix: its ascending indices and its values.
 
     With no values, each counts as 1. Only the columns whose element of `mask` passes `select` are
-    kept; by default, those that are not zero.
+    kept; by default, those that are not zero. With `reverse`, the matrix is transposed.
+
+    The product is combined into `accumulator`, in place, by `accumulate` or else by `add`. Only
+    the entries that changed are then returned, with their new values.
     """
     is_on_host = not isinstance(graph, Matrix) and device_number_of_matrix(graph) is None
-    prepared = _as_graph(graph, device=device_number_of(indices) if is_on_host else None)
+    prepared = as_graph(graph, device=device_number_of(indices) if is_on_host else None)
     weights = prepared._csr.dtype
-    arrays = arrays_of(library_of(indices), prepared._csr.device)
-    u_indices = _take_indices(arrays, indices)
+    arrays = prepared._arrays_for(indices)
+    u_indices = _take_indices(arrays, indices, "indices")
     u_values = None if values is None else _take_values(arrays, values, multiply, weights)
     mask_operand = None if mask is None else _take_mask(arrays, mask)
+    sums = None if accumulator is None else _take_accumulator(arrays, accumulator)
     options = _abi.VxmOptions(
         add=_abi.enumerator(_abi.BINARY_OPS, add, "add"),
         multiply=_abi.enumerator(_abi.BINARY_OPS, multiply, "multiply"),
@@ -178,11 +247,17 @@ def vxm(
         select=0 if select is None else _abi.enumerator(_abi.SELECTS, select, "select"),
         direction=_abi.enumerator(_abi.DIRECTIONS, direction, "direction"),
         reproducible=_abi.flag(reproducible, "reproducible"),
+        reverse=_abi.flag(reverse, "reverse"),
+        accumulator=sums.view if sums else _abi.Dense(),
+        accumulate=_abi.enumerator(_abi.BINARY_OPS, accumulate, "accumulate") if accumulate else 0,
     )
-    w_indices = arrays.empty(prepared.shape[1:], u_indices.dtype)
+    shape = prepared.shape[:1] if reverse else prepared.shape[1:]
+    w_indices = arrays.empty(shape, u_indices.dtype)
     u_dtype = u_values.dtype if u_values else ""
     dtype = weights or u_dtype if multiply == "second" else u_dtype or weights
-    w_values = arrays.empty(prepared.shape[1:], dtype or "int64")
+    w_values = arrays.empty(shape, dtype or (sums.dtype if sums else "int64"))
     w = _sparse(w_indices, w_values)
     call("vxm", prepared._handle, _sparse(u_indices, u_values), byref(options), byref(w))
+    if sums and sums.owner is not accumulator:
+        accumulator[...] = arrays.give(sums)
     return arrays.give(w_indices, w.count), arrays.give(w_values, w.count)

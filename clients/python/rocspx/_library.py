@@ -88,7 +88,7 @@ def call(name: str, *arguments: object) -> None:
 
 
 @exclusive
-def _release(name: str, *arguments: object) -> None:
+def release(name: str, *arguments: object) -> None:
     if not _fork_fault:
         getattr(_library, f"rocspx_{name}")(*arguments)
 
@@ -96,10 +96,10 @@ def _release(name: str, *arguments: object) -> None:
 class Handle:
     """A pointer that a call fills through `address`, and that is given up with this object."""
 
-    def __init__(self, release: str, *owner: object) -> None:
+    def __init__(self, function: str, *owner: object) -> None:
         self._as_parameter_ = ctypes.c_void_p()
         self.address = ctypes.byref(self._as_parameter_)
-        finalizer = weakref.finalize(self, _release, release, *owner, self._as_parameter_)
+        finalizer = weakref.finalize(self, release, function, *owner, self._as_parameter_)
         # The GPU's runtime may have gone by the time of the exit handlers.
         finalizer.atexit = False  # type: ignore[misc]
 

@@ -2,7 +2,7 @@
 
 import math
 
-from bench_case import BenchCase
+from bench_case import BenchCase, run
 
 
 class Graphs(BenchCase):
@@ -36,8 +36,26 @@ class Graphs(BenchCase):
         ranks = self.written("-f", "pagerank", *graph)
         self.assertAlmostEqual(sum(ranks), 1)
         self.assertAlmostEqual(ranks[3], 0.15 / (5 - 0.85))
-        for function, count in (("pagerank", "iterations"), ("components",) * 2, ("triangles",) * 2):
-            self.assertGreater(self.lines("-f", function, "-r", "s", "--gen", "rmat:7")[0][count], 1)
+        for function, count in (
+            ("pagerank", "iterations"),
+            ("components",) * 2,
+            ("triangles",) * 2,
+        ):
+            self.assertGreater(
+                self.lines("-f", function, "-r", "s", "--gen", "rmat:7")[0][count], 1
+            )
+
+    def test_names_come_back_with_the_results(self):
+        path = self.edges('cy,bob,2\nbob,"a ""b""",0.5\n123456789012345678,di,1\n')
+        out = self.folder / "out.tsv"
+        named = ["--edges", path, "--renumber", "--out", str(out)]
+        self.lines("-f", "sssp", "--source", "cy", *named)
+        self.assertIn('\n"a ""b"""\t2.5\nbob\t2\ncy\t0\ndi\tinf\n', out.read_text())
+        self.lines("-f", "components", *named)
+        self.assertIn("\ndi\t123456789012345678\n", out.read_text())
+        self.assert_refused("no vertex of that name", "-f", "bfs", "--source", "0", *named)
+        self.assert_refused("--renumber", "-f", "bfs", "--edges", path)
+        self.assertIn("--renumber", run("-f", "info", "--edges", self.edges("0 50000\n")).stderr)
 
     def test_parallel_edges_stay_apart_in_graphs_and_add_in_products(self):
         matrix = self.folder / "parallel.mtx"

@@ -5,7 +5,7 @@ import rocspx
 import scipy.sparse
 from array_kinds import for_each_kind, random_matrix
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 
 def sparse_graph():
@@ -15,6 +15,49 @@ def sparse_graph():
 
 @for_each_kind()
 class Graphs:
+    def test_several_sources_a_cutoff_and_reversed_edges(self):
+        host = sparse_graph()
+        graph = rocspx.Graph(self.matrix(host))
+        expected = dijkstra(host.T, indices=[5, 9], min_only=True, limit=0.3)
+        distances, parents = map(
+            self.host, rocspx.sssp_tree(graph, [5, 9], cutoff=0.3, reverse=True)
+        )
+        assert_allclose(distances, expected)
+        for vertex in np.flatnonzero((expected > 0) & (expected < np.inf)):
+            parent = parents[vertex]
+            self.assertEqual(distances[vertex], distances[parent] + host[vertex, parent])
+        hops = dijkstra(host, indices=[5, 9], min_only=True, unweighted=True, limit=2)
+        levels = self.host(rocspx.bfs(graph, {5, 9}, cutoff=2))
+        assert_array_equal(levels, np.where(np.isinf(hops), -1, hops))
+        with self.assertRaisesRegex(rocspx.Error, "source holds 60"):
+            rocspx.bfs(graph, [0, 60])
+
+    def test_a_loop_of_products_finds_shortest_paths(self):
+        host = sparse_graph()
+        graph = rocspx.Graph(self.matrix(host))
+        distances = self.array(np.where(np.arange(60) == 5, 0, np.inf))
+        frontier = self.array(np.array([5])), self.array(np.zeros(1))
+        while frontier[0].shape[0]:
+            frontier = rocspx.vxm(
+                graph, *frontier, add="min", multiply="plus", reverse=True, accumulator=distances
+            )
+        assert_allclose(self.host(distances), dijkstra(host.T, indices=5))
+
+    def test_analytics_match_their_definitions(self):
+        host = sparse_graph()
+        dense = host.toarray()
+        _, numbers = connected_components(host, directed=False)
+        least = np.unique(numbers, return_index=True)[1][numbers]
+        assert_array_equal(self.host(rocspx.connected_components(self.matrix(host))), least)
+        simple = ((dense + dense.T > 0) & ~np.eye(60, dtype=bool)).astype(int)
+        closed_walks = np.diag(simple @ simple @ simple)
+        assert_array_equal(self.host(rocspx.triangles(self.matrix(host))), closed_walks // 2)
+        jumps = np.arange(60) / np.arange(60).sum()
+        steps = np.array([row / row.sum() if row.any() else jumps for row in dense])
+        ranks = rocspx.pagerank(self.matrix(host), damping=0.5, personalization=np.arange(60))
+        expected = np.linalg.solve(np.eye(60) - 0.5 * steps.T, 0.5 * jumps)
+        assert_allclose(self.host(ranks), expected, atol=1e-10)
+
     def test_searches_match_scipy(self):
         host = sparse_graph()
         hops = dijkstra(host, indices=5, unweighted=True)

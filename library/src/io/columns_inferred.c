@@ -1,4 +1,4 @@
-/* The columns that the headings point to. docs/graphs.md states these rules for users. */
+/* The columns that the headings point to. docs/edges.md states these rules for users. */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>

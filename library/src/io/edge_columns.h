@@ -22,6 +22,9 @@ typedef struct edge_columns {
 #define NAME_THE_COLUMNS                                                                           \
   "name the columns in options->source_column, target_column and weight_column"
 
+/* The same for vertices that are no row numbers. */
+#define RENUMBER "renumber them, with options->names"
+
 /* From the caller's names for them. The headings may be empty. */
 rocspx_status find_named_vertices(const line_reader *reader, const rocspx_edges_options *options,
                                   const line_fields *headings, edge_columns *columns);

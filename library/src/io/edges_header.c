@@ -173,10 +173,47 @@ static rocspx_status take_headings(const line_reader *reader, edges_header *head
   return ROCSPX_OK;
 }
 
+/* Whether a line has numbers where one with none above it must then be headings. */
+static bool has_telling_numbers(const rocspx_edges_options *options, const line_fields *fields) {
+  const int at_vertices = count_at_vertices(options, fields, is_number);
+  return at_vertices == 2 || count_numbers(fields) > at_vertices;
+}
+
+/* Where vertices are names, any text may be an edge. So only the first line can be headings, and
+ * only by its words or by numbers under it. */
+static rocspx_status read_header_of_names(line_reader *reader, const rocspx_edges_options *options,
+                                          edges_header *header, char **first_edge) {
+  line_fields fields;
+  TRY(next_filled_line(reader, options, header, first_edge, &fields));
+  if (*first_edge == NULL)
+    return ROCSPX_OK;
+  const line_kind kind = classify(options, &fields, true);
+  const bool is_sure = has_numbered_headings(&fields) || has_named_headings(options, &fields);
+  const bool may_be_headings = count_numbers(&fields) == 0 && strchr(*first_edge, '{') == NULL;
+  *first_edge = keep_line(&header->stray, reader->line_number, *first_edge);
+  bool is_headings = is_sure || (may_be_headings && kind == PLAIN_HEADINGS);
+  if (!is_headings && may_be_headings) {
+    TRY(next_filled_line(reader, options, header, &header->second_edge, &fields));
+    is_headings = header->second_edge != NULL && has_telling_numbers(options, &fields);
+  }
+  if (is_headings) {
+    keep_line(&header->heading_line, header->stray.number, *first_edge);
+    *first_edge = header->second_edge;
+    header->second_edge = NULL;
+    return take_headings(reader, header);
+  }
+  const char separator = find_separator_of_names(skip_blanks(*first_edge));
+  if (kind != EDGE && header->separator == '\0' && separator != BLANKS)
+    header->separator = separator;
+  return ROCSPX_OK;
+}
+
 /* Other text is a title if plain headings follow it. If not, it is handed on as the first edge,
  * whose refusal names the cause. */
 rocspx_status edges_read_header(line_reader *reader, const rocspx_edges_options *options,
                                 edges_header *header, char **first_edge) {
+  if (options->names != NULL)
+    return read_header_of_names(reader, options, header, first_edge);
   line_fields fields;
   for (int text_lines = 0; text_lines <= MOST_TITLE_LINES; text_lines++) {
     TRY(next_filled_line(reader, options, header, first_edge, &fields));

@@ -19,6 +19,7 @@ typedef struct edges_header {
   kept_line comment;      /* the last that may be headings */
   kept_line stray;        /* the first line that is neither headings nor an edge */
   kept_line scratch;
+  char *second_edge; /* read ahead of the first, and uncut; or null */
 } edges_header;
 
 /* Reads up to the headings or the first edge. If it has read that edge, it gives the line uncut,

@@ -1,6 +1,7 @@
 #include "io/edges_parse.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -17,11 +18,13 @@ typedef struct parser {
   const rocspx_edges_options *options;
   rocspx_type value_type;
   entry_list *list;
+  name_table *names; /* null unless the vertices are renumbered */
   int64_t vertices;
   bool has_seen_weight_key;
 
   int last_column;       /* of those that are read */
   bool reads_first_ones; /* so that no field that is passed over can shift them */
+  char first_edge_separator;
   int first_edge_count;
   int first_edge_width;
   int first_edge_numbers;
@@ -31,14 +34,27 @@ typedef struct parser {
   char joined[ROCSPX_FILE_MAX_LINE + 1]; /* an edge that has line breaks inside quotes */
 } parser;
 
+static rocspx_status suggest_renumbering(rocspx_status status) {
+  if (status == ROCSPX_OK)
+    return status;
+  char message[MESSAGE_CAPACITY];
+  snprintf(message, sizeof message, "%s; if the vertices have names, " RENUMBER,
+           rocspx_last_error());
+  rocspx_set_last_error(message);
+  return status;
+}
+
 static rocspx_status take_vertex(parser *state, int column, const char *what, int64_t *vertex) {
   const line_reader *reader = &state->reader;
   REQUIRE_IN_FILE(reader, *field_at(&state->fields, column) != '\0', "the %s is empty (column %d)",
                   what, column + 1);
   char *field = state->fields.text[column];
-  TRY(take_count(reader, &field, what, vertex));
+  if (state->names != NULL)
+    return name_table_add(state->names, field, vertex);
+  TRY(suggest_renumbering(take_count(reader, &field, what, vertex)));
   REQUIRE_AT_LINE(reader, *vertex < ROCSPX_FILE_MAX_ROWS, ROCSPX_TOO_LARGE,
-                  "the %s is %" PRId64 ", past the limit of %" PRId64 "; renumber the vertices",
+                  "the %s is %" PRId64 ", past the limit of %" PRId64
+                  "; if the vertices are identifiers, " RENUMBER,
                   what, *vertex, ROCSPX_FILE_MAX_ROWS - 1);
   state->vertices = max_int64(state->vertices, *vertex + 1);
   return require_line_end(reader, field, "a vertex");
@@ -125,6 +141,21 @@ static rocspx_status check_field_count(const parser *state) {
   return ROCSPX_OK;
 }
 
+/* Any words pass for names, so only a line's shape shows that it was cut in the wrong places. */
+static rocspx_status check_shape_of_names(const parser *state) {
+  const line_fields *fields = &state->fields;
+  const edge_columns *columns = &state->header.columns;
+  if (state->names == NULL || (is_number(field_at(fields, columns->source)) &&
+                               is_number(field_at(fields, columns->target))))
+    return ROCSPX_OK;
+  const bool is_alike = fields->separator == state->first_edge_separator &&
+                        (fields->separator != BLANKS || fields->count == state->first_edge_count);
+  REQUIRE_IN_FILE(&state->reader, is_alike,
+                  "the line's fields are unlike the first edge's; put a name that has blanks in "
+                  "quotes, and a # before a title");
+  return ROCSPX_OK;
+}
+
 /* Beside its label, a spreadsheet's row of sums may have numbers where the vertices should be. */
 static rocspx_status refuse_sums(const parser *state) {
   static const char *const labels[] = {"total", "totals", "grand total", "subtotal", "sum"};
@@ -139,6 +170,8 @@ static rocspx_status refuse_sums(const parser *state) {
 static int first_with_comment(const parser *state) {
   if (state->last_column == 0) /* the columns are not chosen yet */
     return INT_MAX;
+  if (state->names != NULL) /* C# is a name */
+    return state->last_column + 1;
   return state->reads_first_ones ? 0 : state->last_column;
 }
 
@@ -169,7 +202,9 @@ static bool has_no_fields(const char *line) {
 }
 
 static rocspx_status choose_columns(parser *state, const char *first_edge) {
-  TRY(edges_choose_columns(&state->reader, state->options, &state->header, first_edge));
+  const rocspx_status status =
+      edges_choose_columns(&state->reader, state->options, &state->header, first_edge);
+  TRY(state->names == NULL && is_name(first_edge) ? suggest_renumbering(status) : status);
   const edge_columns *columns = &state->header.columns;
   state->last_column = (int)max_int64(max_int64(columns->source, columns->target), columns->weight);
   state->reads_first_ones = state->last_column == (columns->weight == NO_COLUMN ? 1 : 2);
@@ -194,12 +229,15 @@ static rocspx_status check_text_column(const parser *state) {
 
 static rocspx_status take_edge(parser *state) {
   file_entry entry = {.real = 1};
+  TRY(check_shape_of_names(state));
   /* A bad vertex is the better message, unless a shift of the fields may be its cause. */
   if (state->reads_first_ones) {
     TRY(take_vertices(state, &entry));
     TRY(check_field_count(state));
   } else {
-    TRY(refuse_sums(state));
+    if (state->names == NULL ||
+        (state->header.columns.source > 0 && state->header.columns.target > 0))
+      TRY(refuse_sums(state));
     TRY(check_field_count(state));
     TRY(take_vertices(state, &entry));
   }
@@ -228,6 +266,7 @@ static rocspx_status parse_edge(parser *state, char *line) {
       "found only \"%.40s\"; an edge is two vertex numbers, and a comment starts with #",
       fields->text[0]);
   if (is_first) {
+    state->first_edge_separator = fields->separator;
     state->first_edge_count = fields->count;
     state->first_edge_width = fields->width;
     state->first_edge_numbers = count_numbers(state);
@@ -259,6 +298,40 @@ static rocspx_status parse_comment(parser *state, char *line) {
   return ROCSPX_OK;
 }
 
+/* A first line such as gene1,gene2 is an edge after all if one of its words names a vertex. */
+static rocspx_status reconsider_headings(parser *state) {
+  const edge_columns *columns = &state->header.columns;
+  if (state->header.heading_line.number == 0 || state->options->source_column != NULL)
+    return ROCSPX_OK;
+  const char *from = field_at(&state->header.headings, columns->source);
+  const char *to = field_at(&state->header.headings, columns->target);
+  const heading meanings[] = {understand_heading(from), understand_heading(to)};
+  if (rank_pair(&meanings[0], &meanings[1]) == EXPLICIT_PAIR || is_number(from) ||
+      (name_table_find(state->names, from) == NO_NAME &&
+       name_table_find(state->names, to) == NO_NAME))
+    return ROCSPX_OK;
+  state->reader.line_number = state->header.heading_line.number;
+  REQUIRE_IN_FILE(&state->reader,
+                  columns->source == 0 && columns->target == 1 && columns->weight == NO_COLUMN,
+                  "the line may be headings or an edge; head the columns source and target");
+  file_entry entry = {.real = 1};
+  TRY(name_table_add(state->names, from, &entry.row));
+  TRY(name_table_add(state->names, to, &entry.column));
+  return entry_list_append(state->list, entry);
+}
+
+/* The header may have read a second one, to tell whether the first is headings. */
+static rocspx_status parse_first_edges(parser *state, char *first) {
+  char *second = state->header.second_edge;
+  if (second == NULL)
+    return parse_edge(state, first);
+  const int64_t second_number = state->reader.line_number;
+  state->reader.line_number = state->header.stray.number;
+  TRY(parse_edge(state, first));
+  state->reader.line_number = second_number;
+  return parse_edge(state, second);
+}
+
 static rocspx_status parse_file(parser *state, const char *path) {
   line_reader *reader = &state->reader;
   TRY(line_reader_open(reader, path, "#%"));
@@ -268,7 +341,7 @@ static rocspx_status parse_file(parser *state, const char *path) {
   char *line = NULL;
   TRY(edges_read_header(reader, state->options, &state->header, &line));
   if (line != NULL)
-    TRY(parse_edge(state, line));
+    TRY(parse_first_edges(state, line));
   for (;;) {
     TRY(line_reader_next(reader, &line));
     if (line == NULL)
@@ -278,6 +351,8 @@ static rocspx_status parse_file(parser *state, const char *path) {
     else if (state->list->count > 0 || !has_no_fields(line))
       TRY(parse_edge(state, reader->line_start));
   }
+  if (state->names != NULL && state->list->count > 0)
+    TRY(reconsider_headings(state));
   /* More likely a failed download than a graph, as it cannot even give its vertices. */
   REQUIRE_IN_FILE(reader, state->list->count > 0, "the file holds no edges");
   const char *key = state->header.columns.weight_key;
@@ -287,16 +362,18 @@ static rocspx_status parse_file(parser *state, const char *path) {
 }
 
 rocspx_status edges_parse(const char *path, const rocspx_edges_options *options,
-                          rocspx_type value_type, entry_list *list, int64_t *vertices) {
+                          rocspx_type value_type, entry_list *list, name_table *names,
+                          int64_t *vertices) {
   USE_C_LOCALE();
   parser *state = calloc(1, sizeof *state);
   REQUIRE_ALLOCATED(state, sizeof *state);
   state->options = options;
   state->value_type = value_type;
   state->list = list;
+  state->names = options->names != NULL ? names : NULL;
   const rocspx_status status = parse_file(state, path);
   line_reader_close(&state->reader);
-  *vertices = state->vertices;
+  *vertices = state->names != NULL ? names->count : state->vertices;
   free(state);
   /* The second line of a Harwell-Boeing file passes for an edge. */
   return list->count <= 1 ? explain_by_name(path, status) : status;

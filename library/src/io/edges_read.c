@@ -6,6 +6,7 @@
 #include "core/call.h"
 #include "core/types.h"
 #include "core/versioned.h"
+#include "io/edge_columns.h"
 #include "io/edges_parse.h"
 #include "io/entry_sort.h"
 #include "io/host_csr.h"
@@ -89,9 +90,8 @@ static rocspx_status check_column_names(const rocspx_edges_options *options) {
 static rocspx_status make_csr(const char *path, const entry_list *list, rocspx_matrix_desc *csr) {
   const rocspx_status status = entry_list_to_csr(list, csr);
   REQUIRE(status != ROCSPX_OUT_OF_MEMORY || csr->rows <= 2 * list->count, status,
-          "%s: the host has no room for a row for each vertex up to %" PRId64
-          "; renumber the vertices",
-          path, csr->rows - 1);
+          "%s: the host has no room for a row for each vertex up to %" PRId64 "; " RENUMBER, path,
+          csr->rows - 1);
   return status;
 }
 
@@ -111,10 +111,18 @@ rocspx_status rocspx_edges_read(const char *path, const rocspx_edges_options *op
 
   entry_list list __attribute__((cleanup(entry_list_release))) =
       entry_list_empty(ROCSPX_FILE_MAX_ROWS, settings.symmetrize != 0);
-  TRY(edges_parse(path, &settings, csr.value_type, &list, &csr.rows));
+  name_table table __attribute__((cleanup(name_table_release))) = {0};
+  rocspx_vertex_names names __attribute__((cleanup(rocspx_vertex_names_release))) = {0};
+  TRY(edges_parse(path, &settings, csr.value_type, &list, &table, &csr.rows));
+  if (settings.names != NULL)
+    TRY(name_table_sort(&table, path, &list, &names));
   csr.cols = csr.rows;
   TRY(settings.symmetrize ? symmetrize(&list) : entry_list_sort(&list));
   TRY(make_csr(path, &list, &csr));
   write_versioned(matrix, &csr, sizeof csr);
+  if (settings.names != NULL) {
+    *settings.names = names;
+    names.names = NULL;
+  }
   return ROCSPX_OK;
 }

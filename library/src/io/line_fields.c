@@ -48,6 +48,10 @@ static char separator_among_text(const char *line) {
   return marks[best];
 }
 
+char find_separator_of_names(const char *line) {
+  return strchr(line, '\t') != NULL ? '\t' : separator_among_text(line);
+}
+
 char find_separator(const char *line) {
   if (is_name(line))
     return separator_among_text(line);

@@ -19,6 +19,9 @@ typedef struct line_fields {
 /* The separator that a line seems to use. It starts with no blank. */
 char find_separator(const char *line);
 
+/* The same where the vertices are names, which may start with a digit or hold commas. */
+char find_separator_of_names(const char *line);
+
 /* Cuts the line in place. A separator inside quotes or a Python dict is text. So is a # there, or
  * before the field first_with_comment; any other starts a comment. */
 void split_line(char *line, char separator, int first_with_comment, line_fields *fields);
