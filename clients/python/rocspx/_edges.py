@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
-from ctypes import addressof, byref, c_char
+from ctypes import addressof, byref, memmove
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,9 @@ def _column_names(columns: Sequence[str | int] | None) -> dict[str, bytes]:
 
 def _copy(address: int, code: int, count: int) -> Array:
     dtype = np.dtype(_abi.TYPES[code])
-    return np.frombuffer((c_char * (count * dtype.itemsize)).from_address(address), dtype).copy()
+    copy = np.empty(count, dtype)
+    memmove(copy.ctypes.data, address, copy.nbytes)
+    return copy
 
 
 def _to_scipy(desc: _abi.MatrixDesc, dtype: str) -> Any:

@@ -52,7 +52,9 @@ class NumberedGraph:
 
     def _upload(self, weight: Weight) -> _graph.Graph:
         is_multigraph = self.is_multigraph()
-        offsets, columns, weights = [0], [], []
+        offsets = [0]
+        columns: list[int] = []
+        weights: list[Any] = []
         for node in self.nodes:
             for neighbour, data in self.original._adj[node].items():
                 if callable(weight):

@@ -1,6 +1,6 @@
-/* Compares vxm, bfs and sssp with SuiteSparse:GraphBLAS on generated graphs, and on the patterns of
- * real matrices where there are any. The values are small powers of two, so that no sum rounds and
- * every comparison is exact. */
+/* Compares vxm, bfs, sssp and triangles with SuiteSparse:GraphBLAS on generated graphs, and on the
+ * patterns of real matrices where there are any. The values are small powers of two, so that no sum
+ * rounds and every comparison is exact. */
 #include <glob.h>
 #include <math.h>
 #include <stdio.h>
@@ -205,7 +205,8 @@ static void compare_product(contest *game, int number) {
       .add = (rocspx_binary_op)(ROCSPX_PLUS + number / MULTIPLIES % ROCSPX_MAX),
       .multiply = (rocspx_binary_op)(multiply + (multiply >= ROCSPX_ANY)),
       .select = number % 2 == 0 ? ROCSPX_IF_NONZERO : ROCSPX_IF_ZERO,
-      .direction = (rocspx_direction)(number % 3)};
+      .direction = (rocspx_direction)(number % 3),
+      .reverse = game->pattern->rows == cols && number % 5 == 0};
   /* A long floating product rounds, and differently in each order. */
   if (options.add == ROCSPX_TIMES && is_floating(type))
     options.add = ROCSPX_PLUS;
@@ -223,8 +224,9 @@ static void compare_product(contest *game, int number) {
   GrB_Semiring semiring = NULL;
   require_success(GrB_Semiring_new(&semiring, game->algebra.adds[options.add],
                                    game->algebra.multiplies[options.multiply]));
+  const GrB_Descriptor descriptors[2][2] = {{NULL, GrB_DESC_C}, {GrB_DESC_T1, GrB_DESC_CT1}};
   require_success(GrB_vxm(their_w, their_mask, NULL, semiring, their_u, game->theirs,
-                          options.select == ROCSPX_IF_ZERO ? GrB_DESC_C : NULL));
+                          descriptors[options.reverse][options.select == ROCSPX_IF_ZERO]));
   char what[64];
   snprintf(what, sizeof what, "add %d, multiply %d", (int)options.add, (int)options.multiply);
   compare_sparse(game, what, &w, their_w);
@@ -281,6 +283,23 @@ static void compare_searches(contest *game) {
   compare_dense(game, "level", levels, their_distances(game, game->theirs, source), -1);
 }
 
+/* With S the simple undirected graph, a row of S * S on S's pattern sums to twice its triangles. */
+static void compare_triangles(contest *game) {
+  const int64_t vertices = game->pattern->rows;
+  const rocspx_dense counts =
+      rocspx_vector(ROCSPX_I64, vertices, to_device(game, NULL, ROCSPX_I64, vertices));
+  require_ok(rocspx_triangles(game->ours, counts));
+  GrB_Matrix edges = game->theirs;
+  GrB_Vector sums = new_vector(GrB_FP64, vertices);
+  require_success(
+      GrB_Matrix_eWiseAdd_BinaryOp(edges, NULL, NULL, GrB_MAX_FP64, edges, edges, GrB_DESC_T1));
+  require_success(GrB_Matrix_select_INT64(edges, NULL, NULL, GrB_OFFDIAG, edges, 0, NULL));
+  require_success(GrB_mxm(edges, edges, NULL, GxB_PLUS_PAIR_FP64, edges, edges, GrB_DESC_RST1));
+  require_success(GrB_Matrix_reduce_Monoid(sums, NULL, NULL, GrB_PLUS_MONOID_FP64, edges, NULL));
+  require_success(GrB_Vector_apply_BinaryOp2nd_FP64(sums, NULL, NULL, GrB_DIV_FP64, sums, 2, NULL));
+  compare_dense(game, "triangles", counts, sums, 0);
+}
+
 /* The thousands of levels of a large road map would take the emulator half a minute. */
 static bool can_search(const contest *game) {
   const int64_t most_emulated_vertices = 100000;
@@ -300,8 +319,10 @@ static void compare_pattern(const char *name, rocspx_matrix_desc pattern, int nu
     make_graphs(&game, !searches);
     for (int product = 0; product < PRODUCTS_PER_TYPE; product++)
       compare_product(&game, number * PRODUCTS_PER_TYPE + product);
-    if (searches)
+    if (searches) {
       compare_searches(&game);
+      compare_triangles(&game);
+    }
     release_graphs(&game);
   }
   rocspx_context_destroy(game.context);
