@@ -6,7 +6,8 @@
 #include "common/fatal.h"
 
 bool is_graph_case(const bench_case *which) {
-  static const char *const graph_functions[] = {"vxm", "bfs", "sssp"};
+  static const char *const graph_functions[] = {"vxm",      "bfs",        "sssp",
+                                                "pagerank", "components", "triangles"};
   for (size_t known = 0; known < sizeof graph_functions / sizeof *graph_functions; known++)
     if (strcmp(which->function, graph_functions[known]) == 0)
       return true;

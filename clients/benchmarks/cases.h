@@ -13,12 +13,14 @@ typedef struct matrix_source {
 } matrix_source;
 
 typedef struct graph_case {
-  bool symmetrize; /* these three are for an edge list */
+  bool symmetrize; /* these four are for an edge list */
   bool pattern;
+  bool renumber;
   const char *columns[3]; /* the source, the target and the weight; null where not named */
   bool has_source;
-  int64_t source;
-  double frontier; /* the share of the rows that vxm starts from, or 0 for one source */
+  const char *source_name; /* as it was given */
+  int64_t source;          /* its number, unless the vertices are renumbered */
+  double frontier;         /* the share of the rows that vxm starts from, or 0 for one source */
   rocspx_direction direction;
   double window;
 } graph_case;

@@ -118,6 +118,12 @@ void require_coherent(const bench_case *model) {
   require_coherent_plan(model);
   if ((model->graph.symmetrize || model->graph.pattern) && model->source.kind != SOURCE_EDGES)
     fatal("%s is only for --edges", model->graph.pattern ? "--pattern" : "--symmetrize");
+  if (model->graph.renumber &&
+      (model->source.kind != SOURCE_EDGES || model->tile != 0 || model->tile_to != 0))
+    fatal("--renumber is only for --edges, with no tiling");
+  if (model->graph.renumber && model->out_path != NULL &&
+      (!is_graph_case(model) || runs(model, "vxm")))
+    fatal("with --renumber, --out is for a function that has a result for each vertex");
   if (model->graph.columns[0] != NULL && model->source.kind != SOURCE_EDGES)
     fatal("--columns is only for --edges");
   if (model->graph.columns[2] != NULL && model->graph.pattern)

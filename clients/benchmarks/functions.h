@@ -22,6 +22,9 @@ void run_gridding(bench_session *session, const bench_case *which, bench_result 
 void run_vxm(bench_session *session, const bench_case *which, bench_result *result);
 void run_bfs(bench_session *session, const bench_case *which, bench_result *result);
 void run_sssp(bench_session *session, const bench_case *which, bench_result *result);
+void run_pagerank(bench_session *session, const bench_case *which, bench_result *result);
+void run_components(bench_session *session, const bench_case *which, bench_result *result);
+void run_triangles(bench_session *session, const bench_case *which, bench_result *result);
 void run_info(bench_session *session, const bench_case *which, bench_result *result);
 void run_csr2ell(bench_session *session, const bench_case *which, bench_result *result);
 void run_csr2dia(bench_session *session, const bench_case *which, bench_result *result);

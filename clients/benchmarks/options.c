@@ -210,8 +210,10 @@ static bool read_graph_flag(command *line) {
     graph->symmetrize = true;
   else if (is(line, "--pattern"))
     graph->pattern = true;
+  else if (is(line, "--renumber"))
+    graph->renumber = true;
   else if (is(line, "--source"))
-    graph->source = whole_number(line, 0, INT_MAX);
+    graph->source_name = line->value;
   else if (is(line, "--frontier"))
     graph->frontier = share(line);
   else if (is(line, "--direction"))
@@ -277,8 +279,9 @@ static bool read_case_flag(command *line) {
 
 static bool is_switch(const command *line) {
   return is(line, "--json") || is(line, "--reproducible") || is(line, "--compensated") ||
-         is(line, "--real-matrix") || is(line, "--symmetrize") || is(line, "--pattern") ||
-         is(line, "--keep-values") || is(line, "--tune") || is(line, "--free-source");
+         is(line, "--renumber") || is(line, "--real-matrix") || is(line, "--symmetrize") ||
+         is(line, "--pattern") || is(line, "--keep-values") || is(line, "--tune") ||
+         is(line, "--free-source");
 }
 
 /* Takes "--flag value" or "--flag=value", and returns how many words it used. */
@@ -305,7 +308,15 @@ static int read_flag(command *line, char **words) {
   return takes_next_word ? 2 : 1;
 }
 
+/* Whether it is a number or a name is known only after all flags. */
+static void read_source_number(graph_case *graph) {
+  const command given = {.flag = "--source", .value = (char *)graph->source_name};
+  if (graph->has_source && !graph->renumber)
+    graph->source = whole_number(&given, 0, INT_MAX);
+}
+
 static void list_cases(command *line, case_list *list) {
+  read_source_number(&line->model.graph);
   for (int given = 0; given < line->case_flag_count; given++)
     require_heeded(line->model.function, line->case_flags[given].flag,
                    line->case_flags[given].value);

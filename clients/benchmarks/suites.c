@@ -101,6 +101,10 @@ static const suite_part parts[] = {
      {.suite = "graphs", .group = "vxm", .function = "vxm", .graph.frontier = 0.01}},
     {power_law, "s", {.suite = "graphs", .group = "vxm", .function = "vxm", .graph.frontier = 0.3}},
 
+    {searched, "s", {.suite = "analytics", .group = "components", .function = "components"}},
+    {searched, "s", {.suite = "analytics", .group = "triangles", .function = "triangles"}},
+    {power_law, "s", {.suite = "analytics", .group = "pagerank", .function = "pagerank"}},
+
     {qr_shapes, "d", {.suite = "spai", .group = "batched least squares", .function = "qr"}},
     {convdiff, "d", {.suite = "spai", .group = "static SPAI", .function = "spai"}},
     {convdiff,

@@ -7,8 +7,10 @@ Those of CuPy and PyTorch on a GPU are used where they lie, on their library's c
 from importlib.metadata import version
 
 from ._algebra import add, diagonal, equilibrate, permute, scale, spgemm
+from ._analytics import connected_components, pagerank, triangles
 from ._device import device_name
-from ._graph import Graph, bfs, bfs_tree, sssp, vxm
+from ._edges import read_edges
+from ._graph import Graph, bfs, bfs_tree, sssp, sssp_tree, vxm
 from ._library import Error
 from ._matrix import Matrix
 from ._nufft import Nufft
@@ -35,6 +37,7 @@ __all__ = [
     "add",
     "bfs",
     "bfs_tree",
+    "connected_components",
     "device_name",
     "diagonal",
     "equilibrate",
@@ -43,13 +46,17 @@ __all__ = [
     "identity",
     "ilu",
     "jacobi",
+    "pagerank",
     "permute",
+    "read_edges",
     "scale",
     "sddmm",
     "solve",
     "spai",
     "spgemm",
     "sssp",
+    "sssp_tree",
+    "triangles",
     "triangular",
     "vxm",
 ]

@@ -235,11 +235,65 @@ class VxmOptions(Versioned):
         direction=c_uint,
         reproducible=c_int32,
         reserved=c_int32,
+        accumulator=Dense,
+        accumulate=c_uint,
+        reverse=c_int32,
     )
 
 
 class BfsOptions(Versioned):
-    _fields_ = _fields(parents=Dense)
+    _fields_ = _fields(
+        parents=Dense,
+        direction=c_uint,
+        reserved=c_int32,
+        sources=Dense,
+        reverse=c_int32,
+        has_cutoff=c_int32,
+        cutoff=c_int64,
+    )
+
+
+class SsspOptions(Versioned):
+    _fields_ = _fields(
+        window=c_double,
+        parents=Dense,
+        sources=Dense,
+        reverse=c_int32,
+        has_cutoff=c_int32,
+        cutoff=c_double,
+    )
+
+
+class PagerankOptions(Versioned):
+    _fields_ = _fields(
+        damping=c_double,
+        tolerance=c_double,
+        max_iterations=c_int64,
+        personalization=Dense,
+        dangling=Dense,
+        start=Dense,
+        reproducible=c_int32,
+        reserved=c_int32,
+    )
+
+
+class VertexNames(Structure):
+    _fields_ = _fields(count=c_int64, names=POINTER(c_char_p))
+
+
+class EdgesOptions(Versioned):
+    _fields_ = _fields(
+        value_type=c_uint,
+        offset_type=c_uint,
+        index_type=c_uint,
+        base=c_int32,
+        symmetrize=c_int32,
+        pattern=c_int32,
+        source_column=c_char_p,
+        target_column=c_char_p,
+        weight_column=c_char_p,
+        names=c_void_p,
+    )
 
 
 class SpaiOptions(Versioned):

@@ -11,6 +11,7 @@
 #define ROCSPX_ROCSPX_H
 
 #include <rocspx/algebra.h>
+#include <rocspx/analytics.h>
 #include <rocspx/base.h>
 #include <rocspx/context.h>
 #include <rocspx/convert.h>

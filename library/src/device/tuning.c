@@ -56,6 +56,8 @@ static void tune_graphs(device_family family, device_tuning *row) {
   row->bfs_pull_fraction = pick(family, 24, 24, 24, 24);
   /* A pull reads each vertex's bit, and the offsets of those not yet visited. */
   row->bfs_vertex_cost = pick(family, 2, 2, 2, 2);
+  /* A push of fewer is over before a pull has been through its chain of dependent loads. */
+  row->bfs_pull_edges = pick(family, 8, 8, 8, 8);
   /* A warp's width: a shorter row would leave most of the helping lanes idle. */
   row->bfs_entries_per_lane = pick(family, 32, 32, 64, 32);
   /* A narrower window costs more rounds, and a wider one more repeated work. */

@@ -32,9 +32,10 @@ typedef struct device_tuning {
   int vxm_column_cost;          /* of a column that a pull looks at, in pulled edges */
   int bfs_pull_fraction;        /* a level pulls if it has one in so many of the edges left */
   int bfs_vertex_cost;          /* of a vertex that a pull looks at, in edges left */
-  int bfs_entries_per_lane;     /* that a lane searches alone, before its warp takes the rest */
-  int sssp_window;              /* the default, in light edges */
-  int sssp_busy_edges;          /* for each thread, in a round that keeps the device busy */
+  int bfs_pull_edges; /* for each thread, that a frontier needs before a search starts to pull */
+  int bfs_entries_per_lane; /* that a lane searches alone, before its warp takes the rest */
+  int sssp_window;          /* the default, in light edges */
+  int sssp_busy_edges;      /* for each thread, in a round that keeps the device busy */
 
   int spai_batch_entries; /* that one launch may add, for each multiprocessor */
   int spai_global_blocks; /* for each multiprocessor, of problems in global memory */
