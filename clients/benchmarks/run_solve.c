@@ -1,14 +1,13 @@
-/* -f solve. Its time is that of a whole call of rocspx_solve, over the call's iterations. */
+/* -f solve. Its time is that of a whole solve with a new solver, over its iterations. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "common/fatal.h"
-#include "common/solution.h"
 #include "functions.h"
 #include "peers/solve_peers.h"
-
-enum { DEFAULT_MAX_ITERATIONS = 10000 };
+#include "pool.h"
 
 /* A solve that takes longer shows its progress this often, and is timed only once. */
 #define LONG_SOLVE_US 1e6
@@ -16,9 +15,11 @@ enum { DEFAULT_MAX_ITERATIONS = 10000 };
 typedef struct solve_run {
   solve_problem problem;
   rocspx_plan *plan;
+  rocspx_plan *adjoint_plan; /* LSMR's */
   rocspx_plan *inverse_plans[MOST_FACTORS];
   rocspx_status status;
-  rocspx_solve_report report;
+  rocspx_solve_report *reports; /* one for each right-hand side */
+  rocspx_solve_report report;   /* their most iterations and largest residual */
   double last_shown_us;
   double b_rounding; /* how far, relative to its norm, the device's b is from the file's */
 } solve_run;
@@ -29,77 +30,16 @@ typedef struct peer_run {
   int64_t iterations;
 } peer_run;
 
-static void upload(const bench_session *session, const operand *vector) {
-  require_ok(
-      rocspx_copy(session->context, vector->device.data, vector->host.data, operand_bytes(vector)));
-}
-
-/* Unless files give them, b is A * 1 and there is no guess. */
-static solve_problem make_problem(bench_session *session, const bench_case *which) {
-  const bench_matrix *matrix = session_matrix(session, which);
-  const rocspx_matrix_desc *host = &matrix->host;
-  const rocspx_dense shape = rocspx_vector(host->value_type, host->rows, NULL);
-  if (host->rows != host->cols)
-    fatal("%s is %" PRId64 " x %" PRId64 ", and solve needs a square matrix", which->source.name,
-          host->rows, host->cols);
-  require_finite(host, which->source.name);
-  solve_problem problem = {.session = session,
-                           .which = which,
-                           .matrix = matrix,
-                           .options = which->solve,
-                           .b = operand_create(session, shape, which->rhs_path, 0),
-                           .x = operand_create(session, shape, which->x_path, 0)};
-  if (which->rhs_path == NULL) {
-    rocspx_dense ones = operand_download(session, &problem.b);
-    for (int64_t row = 0; row < ones.rows; row++)
-      set_value(ones.data, ones.type, row, (wide_value){1, 0});
-    host_multiply(host, ones, problem.b.host);
-    rocspx_mtx_release_dense(&ones);
-    upload(session, &problem.b);
-  }
-
-  rocspx_solve_options *options = &problem.options;
-  options->struct_size = sizeof *options;
-  options->start_from_x = which->x_path != NULL;
-  if (options->tolerance == 0)
-    options->tolerance = is_single_type(shape.type) ? 1e-5 : 1e-8;
-  if (options->max_iterations == 0)
-    options->max_iterations = DEFAULT_MAX_ITERATIONS;
-  return problem;
-}
-
-/* Single precision rounds the b of a file, and success must be true of the file's. */
-static double find_b_rounding(const solve_problem *problem) {
-  const rocspx_dense *b = &problem->b.host;
-  const char *path = problem->which->rhs_path;
-  if (path == NULL || !is_single_type(b->type))
-    return 0;
-  rocspx_dense given;
-  require_ok(rocspx_mtx_read_dense(path, ROCSPX_C64, &given));
-  long double error = 0;
-  long double norm = 0;
-  for (int64_t row = 0; row < b->rows; row++) {
-    const wide_value exact = get_value(given.data, given.type, row);
-    const wide_value rounded = get_element(b, row, 0);
-    error = hypotl(error, hypotl(exact.real - rounded.real, exact.imag - rounded.imag));
-    norm = hypotl(norm, hypotl(exact.real, exact.imag));
-  }
-  rocspx_mtx_release_dense(&given);
-  const double rounding = error > 0 ? (double)(error / norm) : 0;
-  if (rounding >= problem->options.tolerance)
-    fatal(
-        "single precision changes the b of %s by %.3g of its norm, and --tol is %g; use -r %c or a "
-        "larger --tol",
-        path, rounding, problem->options.tolerance, is_complex_type(b->type) ? 'z' : 'd');
-  return rounding;
-}
-
 static void set_up(void *data) {
   solve_run *run = data;
   solve_problem *problem = &run->problem;
   rocspx_plan_options options = problem->which->plan;
   options.struct_size = sizeof options;
+  options.vectors = problem->b.host.cols;
   require_ok(rocspx_plan_create(problem->matrix->device, ROCSPX_FORWARD, &options, &run->plan));
+  if (problem->options.method == ROCSPX_LSMR)
+    require_ok(
+        rocspx_plan_create(problem->matrix->device, ROCSPX_ADJOINT, &options, &run->adjoint_plan));
   problem->inverse = preconditioner_create(problem->which, problem->matrix->device);
   for (int factor = 0; factor < problem->inverse.count; factor++)
     require_ok(rocspx_plan_create(problem->inverse.factors[factor], ROCSPX_FORWARD, &options,
@@ -111,6 +51,7 @@ static void set_up(void *data) {
 static void tear_down(void *data) {
   solve_run *run = data;
   rocspx_plan_destroy(run->plan);
+  rocspx_plan_destroy(run->adjoint_plan);
   for (int factor = 0; factor < MOST_FACTORS; factor++)
     rocspx_plan_destroy(run->inverse_plans[factor]);
   preconditioner_release(&run->problem.inverse);
@@ -126,17 +67,27 @@ static int show_progress(void *data, const rocspx_solve_report *so_far) {
 }
 
 static void reset_x(void *data) {
-  const solve_problem *problem = &((solve_run *)data)->problem;
-  if (problem->options.start_from_x)
-    upload(problem->session, &problem->x);
-  else
-    session_poison(problem->session, problem->x.device.data, operand_bytes(&problem->x));
+  reset_solution(&((solve_run *)data)->problem);
+}
+
+static rocspx_solve_report worst_of(const rocspx_solve_report *reports, int64_t count) {
+  rocspx_solve_report worst = reports[0];
+  for (const rocspx_solve_report *report = reports; report < reports + count; report++) {
+    if (report->iterations > worst.iterations)
+      worst.iterations = report->iterations;
+    if (report->residual > worst.residual || isnan(report->residual))
+      worst.residual = report->residual;
+  }
+  return worst;
 }
 
 static void solve(void *data) {
   solve_run *run = data;
   const solve_problem *problem = &run->problem;
-  const rocspx_operator a = {.struct_size = sizeof a, .plan = run->plan};
+  const rocspx_operator adjoint = {.struct_size = sizeof adjoint, .plan = run->adjoint_plan};
+  const rocspx_operator a = {.struct_size = sizeof a,
+                             .plan = run->plan,
+                             .adjoint = adjoint.plan != NULL ? &adjoint : NULL};
   const rocspx_operator inverse = {.struct_size = sizeof inverse,
                                    .plan = run->inverse_plans[0],
                                    .second_plan = run->inverse_plans[1]};
@@ -145,11 +96,16 @@ static void solve(void *data) {
   options.progress = show_progress;
   options.progress_data = run;
   run->last_shown_us = clock_us();
-  run->status = rocspx_solve(problem->session->context, &a, inverse.plan != NULL ? &inverse : NULL,
-                             problem->b.device, problem->x.device, &options, &run->report);
+  rocspx_solver *solver = NULL;
+  require_ok(rocspx_solver_create(problem->session->context, &a,
+                                  inverse.plan != NULL ? &inverse : NULL, &solver));
+  run->status =
+      rocspx_solver_run(solver, problem->b.device, problem->x.device, &options, run->reports);
   if (run->status != ROCSPX_NOT_CONVERGED && run->status != ROCSPX_BREAKDOWN &&
       run->status != ROCSPX_NOT_FINITE)
     require_ok(run->status);
+  rocspx_solver_destroy(solver);
+  run->report = worst_of(run->reports, problem->b.host.cols);
 }
 
 static timing time_solve(const bench_session *session, gpu_work *work, gpu_work *undo, void *data) {
@@ -167,11 +123,19 @@ static double per_iteration(double time_us, int64_t iterations) {
   return time_us / (double)(iterations > 0 ? iterations : 1);
 }
 
-static host_residual residual_of_x(const solve_problem *problem) {
-  rocspx_dense x = operand_download(problem->session, &problem->x);
-  const host_residual residual = find_residual(&problem->matrix->host, x, problem->b.host);
-  rocspx_mtx_release_dense(&x);
-  return residual;
+static void verify_columns(const solve_run *run, bench_result *result) {
+  const solve_problem *problem = &run->problem;
+  char fault[96];
+  bool is_right = true;
+  for (int64_t column = 0; is_right && column < problem->b.host.cols; column++) {
+    const host_residual truth = residual_of_x(problem, column);
+    const double reported = run->reports[column].residual;
+    snprintf(fault, sizeof fault, "the residual is %.6g, and the report says %.6g", truth.relative,
+             reported);
+    is_right =
+        reported <= problem->options.tolerance && fabs(truth.relative - reported) <= truth.rounding;
+  }
+  result_set_verdict(result, is_right ? NULL : fault);
 }
 
 static void check_solution(const solve_run *run, bench_result *result) {
@@ -180,13 +144,7 @@ static void check_solution(const solve_run *run, bench_result *result) {
     print_failure();
     result->verdict = UNSOLVED;
   } else if (problem->session->settings.verify) {
-    const host_residual truth = residual_of_x(problem);
-    char fault[96];
-    snprintf(fault, sizeof fault, "the residual is %.6g, and the report says %.6g", truth.relative,
-             run->report.residual);
-    const bool is_right = run->report.residual <= problem->options.tolerance &&
-                          fabs(truth.relative - run->report.residual) <= truth.rounding;
-    result_set_verdict(result, is_right ? NULL : fault);
+    verify_columns(run, result);
   }
   if (problem->which->out_path != NULL) {
     rocspx_dense x = operand_download(problem->session, &problem->x);
@@ -196,7 +154,7 @@ static void check_solution(const solve_run *run, bench_result *result) {
 }
 
 static void describe_solve(const solve_run *run, double setup_us, bench_result *result) {
-  static const char *const methods[] = {"bicgstab", "cg", "gmres"};
+  static const char *const methods[] = {"bicgstab", "cg", "gmres", "fgmres", "minres", "lsmr"};
   static const char *const preconditioners[] = {"none", "jacobi", "spai", "fsai", "ilu", "ic"};
   const bench_case *which = run->problem.which;
   const char *method = methods[which->solve.method];
@@ -207,6 +165,7 @@ static void describe_solve(const solve_run *run, double setup_us, bench_result *
   if (which->preconditioner == PRECONDITION_SPAI && which->spai.adaptive)
     result_add_number(result, "eps", which->spai.eps);
   result_add_text(result, "plan", plan_kind_name(which->plan.kind));
+  result_add_number(result, "vectors", (double)run->problem.b.host.cols);
   result_add_flag(result, "reproducible", which->plan.reproducible);
   result_add_flag(result, "tuned", which->plan.tune);
   result_add_text(result, "status", rocspx_status_name(run->status));
@@ -215,6 +174,42 @@ static void describe_solve(const solve_run *run, double setup_us, bench_result *
     result_add_number(result, "residual", run->report.residual + run->b_rounding);
   result_add_number(result, "setup_us", setup_us);
   result_add_number(result, "solve_us", result->time.median_us);
+}
+
+static void set_up_and_solve(void *data) {
+  set_up(data);
+  solve(data);
+}
+
+static void start_over(void *data) {
+  tear_down(data);
+  reset_x(data);
+}
+
+/* From the CSR matrix on the device to x, in a context of its own whose allocator is a pool. */
+static void time_in_all(const solve_run *done, bench_result *result) {
+  memory_pool pool;
+  bench_session session = *done->problem.session;
+  bench_matrix matrix = *done->problem.matrix;
+  rocspx_matrix_desc arrays = {.struct_size = sizeof arrays};
+  require_ok(rocspx_matrix_describe(matrix.device, &arrays));
+  session.context = pool_open(&pool, done->problem.session);
+  require_ok(rocspx_matrix_wrap(session.context, &arrays, &matrix.device));
+  const int64_t bytes_before = pool.live_bytes;
+
+  solve_run run = *done;
+  run.problem.session = &session;
+  run.problem.matrix = &matrix;
+  reset_x(&run);
+  const timing total = time_solve(&session, set_up_and_solve, start_over, &run);
+  if (run.status == ROCSPX_OK) {
+    result_add_number(result, "total_us", total.median_us);
+    result_add_number(result, "peak_bytes", (double)(pool.peak_bytes - bytes_before));
+    result_add_text(result, "total_allocator", "pool");
+  }
+  tear_down(&run);
+  rocspx_matrix_destroy(matrix.device);
+  pool_close(&pool, session.context);
 }
 
 static void solve_by_peer(void *data) {
@@ -231,7 +226,7 @@ static void time_peers(const solve_problem *problem, bench_result *result) {
       continue;
     const timing time = time_solve(problem->session, solve_by_peer, NULL, &run);
     peer->destroy(run.state);
-    const double residual = problem->session->settings.verify ? residual_of_x(problem).relative : 0;
+    const double residual = problem->session->settings.verify ? residual_of_x(problem, 0).relative : 0;
     if (residual <= ROOM * problem->options.tolerance) {
       result_add_peer(result, peer->name, per_iteration(time.median_us, run.iterations));
       result_add_number(result, "peer_iterations", (double)run.iterations);
@@ -242,8 +237,9 @@ static void time_peers(const solve_problem *problem, bench_result *result) {
 }
 
 void run_solve(bench_session *session, const bench_case *which, bench_result *result) {
-  solve_run run = {.problem = make_problem(session, which),
-                   .report = {.struct_size = sizeof run.report}};
+  solve_run run = {.problem = solve_problem_create(session, which)};
+  run.reports = allocate(run.problem.b.host.cols, sizeof *run.reports);
+  run.reports->struct_size = sizeof *run.reports;
   run.b_rounding = find_b_rounding(&run.problem);
   result_set_matrix(result, &run.problem.matrix->host);
   const timing setup = time_set_up(session, set_up, tear_down, &run);
@@ -256,6 +252,9 @@ void run_solve(bench_session *session, const bench_case *which, bench_result *re
     time_peers(&run.problem, result);
 
   tear_down(&run);
+  if (run.status == ROCSPX_OK)
+    time_in_all(&run, result);
+  free(run.reports);
   operand_release(session, &run.problem.b);
   operand_release(session, &run.problem.x);
 }

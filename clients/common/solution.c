@@ -44,6 +44,38 @@ static number entry_number(const rocspx_matrix_desc *csr, int64_t entry) {
   return value.real + value.imag * I;
 }
 
+host_residual find_normal_residual(const rocspx_matrix_desc *csr, rocspx_dense x, rocspx_dense b) {
+  struct column_sums {
+    number residual;
+    number b;
+    long double rounding;
+  } *sums = allocate(csr->cols, sizeof *sums);
+  expected_product residual = reference_product(csr, rocspx_real(-1), x, rocspx_real(1), b);
+  for (int64_t row = 0; row < b.rows; row++) {
+    const expected_entry *r = &residual.entries[row];
+    const wide_value given = get_element(&b, row, 0);
+    for (int64_t entry = row_begin(csr, row); entry < row_end(csr, row); entry++) {
+      struct column_sums *sum = &sums[entry_column(csr, entry)];
+      const number value = conjl(entry_number(csr, entry));
+      sum->residual += value * (r->value.real + r->value.imag * I);
+      sum->b += value * (given.real + given.imag * I);
+      sum->rounding += (fabsl(creall(value)) + fabsl(cimagl(value))) * r->tolerance;
+    }
+  }
+  expected_product_release(&residual);
+  long double norm = 0;
+  long double b_norm = 0;
+  long double rounding = 0;
+  for (int64_t column = 0; column < csr->cols; column++) {
+    norm = hypotl(norm, cabsl(sums[column].residual));
+    b_norm = hypotl(b_norm, cabsl(sums[column].b));
+    rounding = hypotl(rounding, sums[column].rounding);
+  }
+  free(sums);
+  const long double divisor = b_norm == 0 ? 1 : b_norm;
+  return (host_residual){(double)(norm / divisor), (double)(rounding / divisor)};
+}
+
 /* Of the Hermitian matrix that the lower triangle stands for. */
 static number element(const rocspx_matrix_desc *csr, int64_t row, int64_t column) {
   const bool is_mirrored = column > row;

@@ -13,6 +13,9 @@ typedef struct host_residual {
 
 host_residual find_residual(const rocspx_matrix_desc *csr, rocspx_dense x, rocspx_dense b);
 
+/* The same for the normal equations: |A^H * (b - A * x)| / |A^H * b|. */
+host_residual find_normal_residual(const rocspx_matrix_desc *csr, rocspx_dense x, rocspx_dense b);
+
 /* Describes the first row of the factor that is not sorted, does not end on the diagonal, or misses
  * FSAI's equations by more than rounding explains. Reads only the matrix's lower triangle. */
 mismatch find_fsai_mismatch(const rocspx_matrix_desc *csr, const rocspx_matrix_desc *factor);

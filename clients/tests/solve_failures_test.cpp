@@ -219,15 +219,19 @@ TEST_F(SolveArguments, RefuseBadOperators) {
                  [&](SolveCall &call) { call.a = operator_of(tall, tall); });
   expect_refused("a->plan is 8 x 8, but its input has 7",
                  [](SolveCall &call) { call.b.rows = call.x.rows = 7; });
-  expect_refused("preconditioner->plan takes ROCSPX_F32",
-                 [&](SolveCall &call) { call.preconditioner.plan = single.get(); });
+  expect_refused("a->plan takes ROCSPX_F32", [&](SolveCall &call) { call.a.plan = single.get(); });
+  expect_refused("second_plan takes ROCSPX_F64, but the plan before it takes ROCSPX_F32",
+                 [&](SolveCall &call) {
+                   call.preconditioner.plan = single.get();
+                   call.preconditioner.second_plan = call.a.plan;
+                 });
 }
 
 TEST_F(SolveArguments, RefuseBadOptions) {
   expect_refused("options->struct_size", [](SolveCall &call) { call.options.struct_size = 3; });
   expect_refused("report->struct_size", [](SolveCall &call) { call.report.struct_size = 0; });
-  expect_refused("method is 3",
-                 [](SolveCall &call) { call.options.method = rocspx_solve_method{3}; });
+  expect_refused("method is 6",
+                 [](SolveCall &call) { call.options.method = rocspx_solve_method{6}; });
   expect_refused("tolerance is -1", [](SolveCall &call) { call.options.tolerance = -1; });
   expect_refused("tolerance is nan", [](SolveCall &call) { call.options.tolerance = NAN; });
   expect_refused("max_iterations is -1", [](SolveCall &call) { call.options.max_iterations = -1; });
@@ -239,6 +243,45 @@ TEST_F(SolveArguments, RefuseBadOptions) {
     call.options.sum = [](void *, rocspx_dense) { return ROCSPX_OK; };
   };
   expect_refused("bytes are needed", ask_too_much, ROCSPX_OUT_OF_MEMORY);
+}
+
+TEST_F(SolveArguments, RefuseBadWaysToEnd) {
+  double history = 0;
+  expect_refused("absolute_tolerance is -1",
+                 [](SolveCall &call) { call.options.absolute_tolerance = -1; });
+  expect_refused("iterations is -1", [](SolveCall &call) { call.options.iterations = -1; });
+  expect_refused("give one of them",
+                 [](SolveCall &call) { call.options.iterations = call.options.max_iterations = 4; });
+  expect_refused("norm is 2", [](SolveCall &call) { call.options.norm = rocspx_solve_norm{2}; });
+  expect_refused("reserved", [](SolveCall &call) { call.options.reserved = 1; });
+  expect_refused("both or neither", [](SolveCall &call) { call.options.history_length = 3; });
+  expect_refused("both or neither", [&](SolveCall &call) { call.options.history = &history; });
+  const auto measure_flexibly = [](SolveCall &call) {
+    call.options.method = ROCSPX_FGMRES;
+    call.options.norm = ROCSPX_NORM_PRECONDITIONED;
+  };
+  expect_refused("use GMRES", measure_flexibly, ROCSPX_NOT_SUPPORTED);
+}
+
+TEST_F(SolveArguments, RefuseABadNullSpace) {
+  const auto refuse = [&](const std::string &text, void (*spoil)(rocspx_dense &)) {
+    expect_refused(text, [&](SolveCall &call) { spoil(call.options.null_space = call.b); });
+  };
+  refuse("null_space.type is ROCSPX_F32", [](rocspx_dense &space) { space.type = ROCSPX_F32; });
+  refuse("null_space is 7 x 1", [](rocspx_dense &space) { space.rows = 7; });
+  refuse("negative", [](rocspx_dense &space) { space.cols = -1; });
+  refuse("null_space.data is null", [](rocspx_dense &space) { space.data = nullptr; });
+}
+
+TEST_F(SolveArguments, RefuseWhatOnlyLsmrTakesOrDoesNot) {
+  expect_refused("damping is nan", [](SolveCall &call) { call.options.damping = NAN; });
+  expect_refused("only for LSMR", [](SolveCall &call) { call.options.damping = 1; });
+  expect_refused("a->adjoint is null", [](SolveCall &call) { call.options.method = ROCSPX_LSMR; });
+  const auto precondition = [](SolveCall &call) {
+    call.options.method = ROCSPX_LSMR;
+    call.a.adjoint = &call.preconditioner;
+  };
+  expect_refused("LSMR takes no preconditioner", precondition, ROCSPX_NOT_SUPPORTED);
 }
 
 } // namespace

@@ -135,8 +135,9 @@ TEST_P(SolveRecovery, ReturnsNearlyTheLeastResidualOfASingularSystem) {
 // CG's residual rises far above its best on a singular system, and BiCGStab's with convection.
 TEST_P(SolveRecovery, ReturnsTheLastIterateUnlessItIsTenTimesTheBest) {
   const bool is_cg = GetParam() == ROCSPX_CG;
+  const bool is_hermitian = needs_hermitian(GetParam());
   System system =
-      system_from(42, is_cg ? neumann_grid(7, 6) : tridiagonal(42, -3, 4, -1), ROCSPX_F64);
+      system_from(42, is_hermitian ? neumann_grid(7, 6) : tridiagonal(42, -3, 4, -1), ROCSPX_F64);
   set_cubic_b(system, 1e-4);
   int returns_of_best = 0;
   for (int64_t limit = 1; limit <= (is_cg ? 34 : 28); limit += 1 + limit / 4) {
@@ -156,7 +157,7 @@ TEST_P(SolveRecovery, ReturnsTheLastIterateUnlessItIsTenTimesTheBest) {
     EXPECT_NE(system.solve(), ROCSPX_OK);
     EXPECT_TRUE(system.x.download() == x) << "the waits changed the result";
   }
-  EXPECT_EQ(returns_of_best > 0, GetParam() != ROCSPX_GMRES);
+  EXPECT_EQ(returns_of_best > 0, is_cg || GetParam() == ROCSPX_BICGSTAB);
 }
 
 TEST_P(SolveRecovery, KeepsTheIterateFromBeforeAnOperatorsNan) {

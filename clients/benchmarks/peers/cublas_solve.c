@@ -232,7 +232,9 @@ static void *create(const solve_problem *problem) {
                                        [ROCSPX_C32] = CUDA_C_32F,
                                        [ROCSPX_C64] = CUDA_C_64F};
   const rocspx_dense *b = &problem->b.host;
-  if (problem->options.method == ROCSPX_GMRES || problem->options.start_from_x || b->rows > INT_MAX)
+  const rocspx_solve_method method = problem->options.method;
+  if ((method != ROCSPX_CG && method != ROCSPX_BICGSTAB) || problem->options.start_from_x ||
+      b->rows > INT_MAX || b->cols > 1)
     return NULL;
   cublas_solve *state = allocate(1, sizeof *state);
   *state = (cublas_solve){

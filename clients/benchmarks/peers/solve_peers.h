@@ -1,18 +1,7 @@
 /* The same Krylov methods from other libraries' calls, on the same matrices as ours. */
 #pragma once
 
-#include "operand.h"
-#include "preconditioner.h"
-
-typedef struct solve_problem {
-  const bench_session *session;
-  const bench_case *which;
-  const bench_matrix *matrix;
-  preconditioner inverse;
-  rocspx_solve_options options; /* with its tolerance and max_iterations filled in */
-  operand b;
-  operand x;
-} solve_problem;
+#include "solve_problem.h"
 
 typedef struct solve_peer {
   const char *name;

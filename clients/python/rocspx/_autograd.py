@@ -6,17 +6,16 @@ entries. For x = A^-1 b and a gradient g of x, that of b is z = A^-H g, and that
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from . import _abi
 from ._host import Array, detached, is_tensor
 from ._library import exclusive
 from ._matrix import Matrix
 from ._operator import Composition, Operator, _Sum
 from ._sddmm import sample
-from ._solve import Solution, Solver
+from ._solution import Solution
+from ._solve import Solver
 from ._storage import Storage
 
 torch: Any = import_module("torch")
@@ -204,7 +203,7 @@ class _Solve(_Function):  # type: ignore[misc]
     def backward(ctx: Any, g: Array, *_: None) -> tuple[Array, ...]:
         x, *values = ctx.saved_tensors
         z = _adjoint_solution(ctx.solver, g)
-        of_values = _value_gradients(ctx.solver.operators[0], -z, x, values)
+        of_values = _value_gradients(ctx.solver._matrices()[0], -z, x, values)
         return None, None, _like(z, ctx.b_model), *of_values
 
 
@@ -214,17 +213,24 @@ def solution(
     x0: Array = None,
     progress: Callable[[int, float], object] | None = None,
 ) -> Solution:
-    values = _tracked_values(solver.operators[0])
-    return Solution(*_Solve.apply(solver, lambda b: solver.run(b, x0, progress), b, *values))
+    histories = []
+
+    def run(detached_b: Array) -> Solution:
+        found = solver._run(detached_b, x0, progress)
+        histories.append(found.history)
+        return found
+
+    x, iterations, residual = _Solve.apply(solver, run, b, *_tracked_values(solver._matrices()[0]))
+    return Solution(x, iterations, residual, histories[0])
 
 
 def _adjoint_solution(solver: Solver, g: Array) -> Array:
-    a, *preconditioners = solver.operators
-    # CG's operators are their own adjoints, which saves their plans. A second derivative still
-    # depends on which of the two it is.
-    if _abi.METHODS[solver.options.method] == "cg" and not torch.is_grad_enabled():
-        return solution(solver, g).x
+    a, *preconditioners = solver._matrices()
+    # These methods' operators are their own adjoints, which saves their plans. A second derivative
+    # still depends on which of the two it is.
+    if solver._method in ("cg", "minres") and not torch.is_grad_enabled():
+        return solution(solver._for_gradient([a, *preconditioners], False), g).x
     transposed, conjugates = a._transposed_without_copy("adjoint")
     operators = [transposed, *(m.T if conjugates else m.H for m in preconditioners)]
-    adjoint = replace(solver, operators=operators)
+    adjoint = solver._for_gradient(operators, conjugates)
     return solution(adjoint, g.conj()).x.conj() if conjugates else solution(adjoint, g).x

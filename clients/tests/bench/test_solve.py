@@ -15,14 +15,37 @@ class Solve(BenchCase):
         return line
 
     def test_each_solver_takes_each_preconditioner(self):
-        for solver in ("cg", "bicgstab", "gmres"):
-            for precond in ("none", "jacobi", "fsai" if solver == "cg" else "spai"):
+        for solver in ("cg", "bicgstab", "gmres", "fgmres", "minres"):
+            for precond in ("none", "jacobi", "fsai" if solver in ("cg", "minres") else "spai"):
                 line = self.solve("--gen", "poisson:3", "--solver", solver, "--precond", precond)
                 self.assertEqual((line["solver"], line["precond"]), (solver, precond))
                 self.assertLessEqual(line["residual"], 1e-8)
                 self.assertGreater(line["setup_us"], 0)
                 whole = line["time_us"] * line["iterations"]
                 self.assertAlmostEqual(whole / line["solve_us"], 1, places=2)
+
+    def test_the_peak_counts_the_work_vectors_and_the_preconditioner(self):
+        problem = ("--gen", "poisson:4", "--rhs", "ones", "--solver")
+        plain, with_fsai, gmres = (
+            self.solve(*problem, *rest) for rest in (["cg"], ["cg", "--precond", "fsai"], ["gmres"])
+        )
+        self.assertGreater(plain["total_us"], 0)
+        self.assertGreater(plain["peak_bytes"], 6 * 64 * 8)
+        self.assertGreater(with_fsai["peak_bytes"], plain["peak_bytes"])
+        self.assertGreater(gmres["peak_bytes"], 35 * 64 * 8)
+
+    @needs_scipy
+    def test_lsmr_fits_ones_with_a_tall_matrix(self):
+        a, x = (str(self.folder / name) for name in ("a.mtx", "x.mtx"))
+        tall = numpy.vander(numpy.arange(1.0, 6), 3)[:, :2] * (1 + 1j)
+        mmwrite(a, scipy.sparse.coo_matrix(tall))
+        self.solve("--mtx", a, "-r", "z", "--solver", "lsmr", "--rhs", "ones", "--out", x)
+        fitted = numpy.linalg.lstsq(tall, numpy.ones((5, 1)), rcond=None)[0]
+        numpy.testing.assert_allclose(mmread(x), fitted, rtol=1e-5)
+
+    def test_several_right_hand_sides_are_each_verified(self):
+        line = self.solve("--gen", "poisson:3", "--vectors", "3", "--plan", "packed")
+        self.assertEqual((line["vectors"], line["status"]), (3, "ROCSPX_OK"))
 
     def test_no_convergence_exits_with_1_even_unverified(self):
         arguments = ("-f", "solve", "--gen", "convdiff:5", "--max-iterations", "2", "-v", "0")

@@ -196,13 +196,13 @@ class Preconditioners(unittest.TestCase):
 
     def test_mistakes_are_named(self):
         with self.assertRaisesRegex(ValueError, "use one of bicgstab, cg, gmres"):
-            rocspx.solve(laplacian(2), np.ones(4), method="minres")
+            rocspx.solve(laplacian(2), np.ones(4), method="qmr")
         with self.assertRaisesRegex(rocspx.Error, "not positive definite"):
             rocspx.fsai(-laplacian(2))
         with self.assertRaisesRegex(ValueError, "as it is stored"):
             rocspx.spai(rocspx.Matrix(laplacian(2)).T)
         with self.assertRaisesRegex(rocspx.Error, "single and of double precision"):
-            rocspx.solve(laplacian(2), np.ones(4), preconditioner=np.eye(4, dtype=np.float32))
+            rocspx.solve(laplacian(2).astype("f"), np.ones(4), preconditioner=np.eye(4))
         with self.assertRaisesRegex(ValueError, "eps is 0"):
             rocspx.spai(laplacian(2), eps=0)
         with self.assertRaisesRegex(ValueError, "need eps"):

@@ -5,7 +5,7 @@
 #include "support/shapes.hpp"
 
 std::string method_name(rocspx_solve_method method) {
-  const char *const names[] = {"bicgstab", "cg", "gmres"};
+  const char *const names[] = {"bicgstab", "cg", "gmres", "fgmres", "minres", "lsmr"};
   return names[method];
 }
 
@@ -77,6 +77,63 @@ rocspx_operator operator_of(const Plan &plan, const Plan &second_plan) {
   return result;
 }
 
+Solver solver_of(TestContext &context, const rocspx_operator &a,
+                 const rocspx_operator *preconditioner) {
+  rocspx_solver *solver = nullptr;
+  must(rocspx_solver_create(context.get(), &a, preconditioner, &solver));
+  return Solver(solver);
+}
+
+rocspx_operator CountedPlan::as_operator() {
+  auto result = sized<rocspx_operator>();
+  result.apply_data = this;
+  result.apply = [](void *data, rocspx_dense x, rocspx_dense y) {
+    auto *self = static_cast<CountedPlan *>(data);
+    self->calls++;
+    return rocspx_spmv(self->plan, rocspx_real(1), x, rocspx_real(0), y);
+  };
+  return result;
+}
+
+HostVector column_of(const rocspx_dense &host, int64_t column) {
+  HostVector result(host.rows);
+  for (int64_t row = 0; row < host.rows; row++) {
+    const wide_value value = get_element(&host, row, column);
+    result[row] = {value.real, value.imag};
+  }
+  return result;
+}
+
+HostVector downloaded(const Vectors &vectors, int64_t column) {
+  return column_of(vectors.view_of(vectors.download().data()), column);
+}
+
+HostVector operator*(const HostMatrix &matrix, const HostVector &x) {
+  HostVector y(matrix->rows);
+  for (const Entry &entry : matrix.entries())
+    y[entry.row] += HostVector::value_type(entry.value) * x[entry.column];
+  return y;
+}
+
+HostVector operator*(double factor, HostVector x) {
+  for (auto &element : x)
+    element *= factor;
+  return x;
+}
+
+HostVector operator-(HostVector a, const HostVector &b) {
+  for (size_t row = 0; row < a.size(); row++)
+    a[row] -= b.at(row);
+  return a;
+}
+
+double norm_of(const HostVector &vector) {
+  long double squares = 0;
+  for (const auto &element : vector)
+    squares += std::norm(element);
+  return static_cast<double>(std::sqrt(squares));
+}
+
 System::System(TestContext &owner, const HostMatrix &source, rocspx_solve_method method,
                const Layout &layout)
     : context(owner), host(source), matrix(source.upload(owner)), plan(plan_of(matrix)),
@@ -117,7 +174,7 @@ void System::use_fsai(int64_t power) {
 rocspx_status System::solve() {
   b.upload();
   x.upload();
-  return rocspx_solve(context.get(), &a, preconditioner.struct_size > 0 ? &preconditioner : nullptr,
+  return rocspx_solve(context.get(), &a, preconditioner_or_null(),
                       b.device(), x.device(), &options, &report);
 }
 

@@ -7,7 +7,11 @@ extern "C" {
 #include "common/solution.h"
 }
 
-constexpr rocspx_solve_method solve_methods[] = {ROCSPX_CG, ROCSPX_BICGSTAB, ROCSPX_GMRES};
+constexpr rocspx_solve_method solve_methods[] = {ROCSPX_CG, ROCSPX_BICGSTAB, ROCSPX_GMRES, ROCSPX_FGMRES, ROCSPX_MINRES};
+
+inline bool needs_hermitian(rocspx_solve_method method) {
+  return method == ROCSPX_CG || method == ROCSPX_MINRES;
+}
 
 std::string method_name(rocspx_solve_method method);
 
@@ -28,6 +32,29 @@ Pattern random_square(int64_t rows, uint64_t seed);
 Plan plan_of(const Matrix &matrix, rocspx_operation operation = ROCSPX_FORWARD);
 rocspx_operator operator_of(const Plan &plan, const Plan &second_plan = {});
 
+using Solver = std::unique_ptr<rocspx_solver, Destroyer<rocspx_solver_destroy>>;
+
+Solver solver_of(TestContext &context, const rocspx_operator &a,
+                 const rocspx_operator *preconditioner = nullptr);
+
+// A plan as a function that counts its calls.
+struct CountedPlan {
+  rocspx_plan *plan;
+  int64_t calls = 0;
+
+  rocspx_operator as_operator();
+};
+
+// Host arithmetic in higher precision.
+using HostVector = std::vector<std::complex<long double>>;
+
+HostVector column_of(const rocspx_dense &host, int64_t column = 0);
+HostVector downloaded(const Vectors &vectors, int64_t column = 0);
+HostVector operator*(const HostMatrix &matrix, const HostVector &x);
+HostVector operator*(double factor, HostVector x);
+HostVector operator-(HostVector a, const HostVector &b);
+double norm_of(const HostVector &vector);
+
 class System {
 public:
   // b is random, and x is NaN.
@@ -40,6 +67,10 @@ public:
   void precondition_with(rocspx_matrix *inverse); // takes it over
   void use_jacobi();
   void use_fsai(int64_t power = 1);
+
+  const rocspx_operator *preconditioner_or_null() const {
+    return preconditioner.struct_size > 0 ? &preconditioner : nullptr;
+  }
 
   // Uploads b and x first.
   rocspx_status solve();
@@ -63,7 +94,7 @@ public:
   rocspx_solve_report report = sized<rocspx_solve_report>();
 };
 
-// Runs on each method.
+// Runs on each method for square systems.
 class MethodTest : public DeviceTest, public testing::WithParamInterface<rocspx_solve_method> {
 public:
   static auto all() { return testing::ValuesIn(solve_methods); }
@@ -74,7 +105,7 @@ public:
 protected:
   // One that suits the method.
   static HostMatrix random_matrix(int64_t rows, rocspx_type type = ROCSPX_F64, uint64_t seed = 0) {
-    return dominant_matrix(random_square(rows, seed), plain_types(type), GetParam() == ROCSPX_CG);
+    return dominant_matrix(random_square(rows, seed), plain_types(type), needs_hermitian(GetParam()));
   }
 
   System system_of(const HostMatrix &matrix, const Layout &layout = {}) {

@@ -92,12 +92,20 @@ ROCSPX_API rocspx_status rocspx_mpi_apply(void *plan, rocspx_dense x, rocspx_den
  * rocspx_mpi_spmv on this communicator, or be local to the rank.
  *
  * The ranks give the same options, with no sum, and all or none give a preconditioner. Any of them
- * may have a progress function, and if one asks to stop, all stop. Collective. Waits. */
+ * may have a history or a progress function, and if one asks to stop, all stop. The null space is
+ * this rank's rows of it. Collective. Waits. */
 ROCSPX_API rocspx_status rocspx_mpi_solve(rocspx_context *context, MPI_Comm communicator,
                                           const rocspx_operator *a,
                                           const rocspx_operator *preconditioner, rocspx_dense b,
                                           rocspx_dense x, const rocspx_solve_options *options,
                                           rocspx_solve_report *report);
+
+/* rocspx_solver_run, as rocspx_mpi_solve is rocspx_solve. The ranks give the same count of
+ * columns. */
+ROCSPX_API rocspx_status rocspx_mpi_solver_run(MPI_Comm communicator,
+                                               rocspx_solver *solver, rocspx_dense b,
+                                               rocspx_dense x, const rocspx_solve_options *options,
+                                               rocspx_solve_report *reports);
 
 /* Makes one rank's failure every rank's, as the calls above do. Pass it the status of a call that
  * each rank makes alone, such as rocspx_spai. Collective. */

@@ -40,18 +40,59 @@ static rocspx_status read_options(const rocspx_solve_options *given,
 }
 
 /* These decide the sequence of a solve's collective calls, so all ranks need the same. */
-static rocspx_status require_same_options(const shared_solve *solve, rocspx_type type,
-                                          bool is_preconditioned) {
+static rocspx_status require_same_options(const shared_solve *solve, const rocspx_dense *b) {
   const rocspx_solve_options *options = &solve->given;
-  const setting settings[] = {{"b.type", type},
-                              {"preconditioner != NULL", is_preconditioned},
+  const setting settings[] = {{"b.type", b->type},
+                              {"b.cols", (double)b->cols},
                               {"options->method", options->method},
                               {"options->start_from_x", options->start_from_x != 0},
                               {"options->tolerance", options->tolerance},
                               {"options->max_iterations", (double)options->max_iterations},
                               {"options->restart", (double)options->restart},
-                              {"options->wait_interval", (double)options->wait_interval}};
+                              {"options->wait_interval", (double)options->wait_interval},
+                              {"options->absolute_tolerance", options->absolute_tolerance},
+                              {"options->iterations", (double)options->iterations},
+                              {"options->norm", options->norm},
+                              {"options->damping", options->damping},
+                              {"options->null_space.cols", (double)options->null_space.cols}};
   return require_same(&solve->all, settings, sizeof settings / sizeof *settings);
+}
+
+/* Whether there is a preconditioner decides an iteration's calls, and its precision the scaling. */
+static rocspx_status compare_solvers(shared_solve *solve, const rocspx_solver *solver,
+                                     rocspx_type b_type) {
+  rocspx_solver_info info = {.struct_size = sizeof info};
+  TRY(agree(&solve->all, rocspx_solver_describe(solver, &info)));
+  solve->context = info.context;
+  const rocspx_type type = info.preconditioner_type;
+  const setting settings[] = {
+      {"preconditioner != NULL", info.is_preconditioned},
+      {"the type that the preconditioner takes", type != ROCSPX_NO_TYPE ? type : b_type}};
+  return require_same(&solve->all, settings, sizeof settings / sizeof *settings);
+}
+
+/* Gives the options for this rank's solve. */
+static rocspx_status join_ranks(shared_solve *solve, MPI_Comm communicator, const rocspx_dense *b,
+                                const rocspx_solve_options *options, rocspx_solve_options *shared) {
+  TRY(find_ranks(communicator, &solve->all));
+  TRY(agree(&solve->all, read_options(options, &solve->given)));
+  TRY(require_same_options(solve, b));
+  *shared = solve->given;
+  shared->sum = sum;
+  shared->progress = progress;
+  shared->sum_data = shared->progress_data = solve;
+  return ROCSPX_OK;
+}
+
+rocspx_status rocspx_mpi_solver_run(MPI_Comm communicator, rocspx_solver *solver, rocspx_dense b,
+                                    rocspx_dense x, const rocspx_solve_options *options,
+                                    rocspx_solve_report *reports) {
+  MPI_API_CALL();
+  shared_solve solve = {0};
+  rocspx_solve_options shared;
+  TRY(join_ranks(&solve, communicator, &b, options, &shared));
+  TRY(compare_solvers(&solve, solver, b.type));
+  return agree_when_finished(&solve.all, rocspx_solver_run(solver, b, x, &shared, reports));
 }
 
 rocspx_status rocspx_mpi_solve(rocspx_context *context, MPI_Comm communicator,
@@ -59,14 +100,19 @@ rocspx_status rocspx_mpi_solve(rocspx_context *context, MPI_Comm communicator,
                                rocspx_dense b, rocspx_dense x, const rocspx_solve_options *options,
                                rocspx_solve_report *report) {
   MPI_API_CALL();
-  shared_solve solve = {.context = context};
-  TRY(find_ranks(communicator, &solve.all));
-  TRY(agree(&solve.all, read_options(options, &solve.given)));
-  TRY(require_same_options(&solve, b.type, preconditioner != NULL));
-  rocspx_solve_options shared = solve.given;
-  shared.sum = sum;
-  shared.progress = progress;
-  shared.sum_data = shared.progress_data = &solve;
-  return agree_when_finished(&solve.all,
-                             rocspx_solve(context, a, preconditioner, b, x, &shared, report));
+  shared_solve solve = {0};
+  rocspx_solve_options shared;
+  TRY(join_ranks(&solve, communicator, &b, options, &shared));
+  REQUIRE(b.cols == 1, ROCSPX_NOT_SUPPORTED,
+          "b.cols is %" PRId64 "; solve one vector at a time, or call rocspx_mpi_solver_run",
+          b.cols);
+  rocspx_solver *solver = NULL;
+  rocspx_status status =
+      agree(&solve.all, rocspx_solver_create(context, a, preconditioner, &solver));
+  if (status == ROCSPX_OK)
+    status = compare_solvers(&solve, solver, b.type);
+  if (status == ROCSPX_OK)
+    status = agree_when_finished(&solve.all, rocspx_solver_run(solver, b, x, &shared, report));
+  rocspx_solver_destroy(solver);
+  return status;
 }

@@ -59,7 +59,7 @@ struct ComputeAlpha : Pass<Value> {
     // Sizes that are right to a factor of two, and cost no square root.
     const double size = fabs(divisor.real) + fabs(divisor.imag);
     const double rho_size = fabs(now.scalars.rho.real) + fabs(now.scalars.rho.imag);
-    if (now.require_safe_gain<Value>(size / rho_size) && now.require_finite(size) &&
+    if (now.require_safe_gain(size / rho_size) && now.require_finite(size) &&
         now.require(size != 0 && rho_size != 0, STOP_ZERO_DIVISOR))
       now.scalars.alpha = now.scalars.rho / divisor;
   }

@@ -40,14 +40,15 @@ struct ComputeRho : Pass<Value> {
     sums[0] += dot(this->residual[chunk], this->operand[chunk]);
   }
 
-  __device__ void epilogue(const Epilogue &now) const {
-    const double rho = now.sums[0].real;
+  __device__ static void accept(const Epilogue &now, double rho) {
     const double last_rho = now.scalars.rho.real; // at first (r, r)
-    if (now.require_safe_gain<Value>(rho / last_rho) && now.require_finite(rho) &&
+    if (now.require_safe_gain(rho / last_rho) && now.require_finite(rho) &&
         now.require(has_same_sign(rho, now.state.steps > 0 ? last_rho : rho),
                     STOP_INDEFINITE_PRECONDITIONER))
       update_rho(now, rho);
   }
+
+  __device__ void epilogue(const Epilogue &now) const { accept(now, now.sums[0].real); }
 };
 
 // correction += alpha * p; p = z + beta * p
@@ -82,7 +83,7 @@ struct ComputeCgAlpha : Pass<Value> {
     const double last_alpha = now.state.steps > 0 ? now.scalars.alpha.real : inverse;
     now.scalars.alpha.real = 0;
     krylov_state &state = now.state;
-    if (!now.require_safe_gain<Value>(inverse) ||
+    if (!now.require_safe_gain(inverse) ||
         !now.require(is_finite(curvature), state.is_diverging ? STOP_DIVERGED : STOP_NOT_FINITE))
       return;
     check_for_null_direction(state, curvature);
@@ -115,8 +116,7 @@ struct UpdateResidual : Pass<Value> {
       state.stop = STOP_DIVERGED;
   }
 
-  __device__ void epilogue(const Epilogue &now) const {
-    const double norm = sqrt(now.sums[0].real);
+  __device__ static void end_step(const Epilogue &now, double norm) {
     if (now.state.is_null_direction &&
         !(now.relative(norm) <= notable_growth * now.state.best_residual))
       now.state.is_diverging = true;
@@ -124,8 +124,35 @@ struct UpdateResidual : Pass<Value> {
     now.complete_step<Value>(norm);
     if (now.state.is_diverging)
       stop_if_diverged(now.state);
+  }
+
+  __device__ void epilogue(const Epilogue &now) const {
+    end_step(now, sqrt(now.sums[0].real));
     if (this->operand == this->residual)
       update_rho(now, now.sums[0].real);
+  }
+};
+
+// In the preconditioned norm a step ends only when z is known, so one pass finds both its norm and
+// the next rho. Step 0 is the one before the first.
+template <typename Value>
+struct MeasurePreconditioned : Pass<Value> {
+  static constexpr int sum_count = 2;
+
+  __device__ void visit(int64_t chunk, Wide<Value> *sums) const {
+    const Chunk<Value> z = this->operand[chunk];
+    sums[0] += dot(this->residual[chunk], z);
+    sums[1] += dot(z, z);
+  }
+
+  __device__ void epilogue(const Epilogue &now) const {
+    const double norm = sqrt(now.sums[1].real);
+    if (this->args.step == 0)
+      now.state.inverse_norm = 1 / norm;
+    else
+      UpdateResidual<Value>::end_step(now, norm);
+    if (now.state.stop == STOP_NONE)
+      ComputeRho<Value>::accept(now, now.sums[0].real);
   }
 };
 
@@ -147,6 +174,10 @@ struct UpdateCorrection : Pass<Value> {
 
 EXTERN_C device_error launch_cg_compute_rho(void *stream, const pass_args *args) {
   return launch_pass<ComputeRho>(stream, args);
+}
+
+EXTERN_C device_error launch_cg_measure_preconditioned(void *stream, const pass_args *args) {
+  return launch_pass<MeasurePreconditioned>(stream, args);
 }
 
 EXTERN_C device_error launch_cg_update_direction(void *stream, const pass_args *args) {

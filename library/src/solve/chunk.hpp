@@ -35,6 +35,11 @@ struct Chunk : Packet<Value, CHUNK_BYTES / sizeof(Value)> {
     return of([&](int slot) { return factor * a[slot]; });
   }
 
+  // For a real factor that an epilogue has left.
+  __device__ Chunk times(double factor) const {
+    return of([&](int slot) { return static_cast<RealOf<Value>>(factor) * (*this)[slot]; });
+  }
+
   // Conjugates a.
   __device__ friend Wide<Value> dot(Chunk a, Chunk b) {
     Wide<Value> sum{};
@@ -44,5 +49,15 @@ struct Chunk : Packet<Value, CHUNK_BYTES / sizeof(Value)> {
     return sum;
   }
 };
+
+// 2^exponent * values. The factor itself may be past the type's range.
+template <typename Value>
+__device__ Chunk<Value> scaled(int exponent, Chunk<Value> values) {
+  return Chunk<Value>::of([&](int slot) {
+    const auto value = value_cast<Complex<double>>(values[slot]);
+    return value_cast<Value>(
+        Complex<double>{ldexp(value.real, exponent), ldexp(value.imag, exponent)});
+  });
+}
 
 } // namespace rocspx

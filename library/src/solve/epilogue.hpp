@@ -23,12 +23,13 @@ static_assert(sizeof(Number) == NUMBER_BYTES);
 static_assert(sizeof(KrylovScalars) == SCALAR_COUNT * sizeof(Number));
 
 struct Epilogue {
+  const krylov_work &work;
   krylov_state &state;
   KrylovScalars &scalars;
   const Number *sums;
 
-  __device__ explicit Epilogue(const krylov_work &work)
-      : state(*work.state), scalars(*static_cast<KrylovScalars *>(work.scalars)),
+  __device__ explicit Epilogue(const krylov_work &memory)
+      : work(memory), state(*work.state), scalars(*static_cast<KrylovScalars *>(work.scalars)),
         sums(static_cast<const Number *>(work.sums)) {}
 
   // The relative residual that a work vector of this norm stands for.
@@ -48,11 +49,10 @@ struct Epilogue {
   }
 
   // Zero and NaN count as unsafe, since they may come from underflow and overflow.
-  template <typename Value>
   __device__ bool require_safe_gain(double gain) const {
     if (!state.checks_gain || state.steps > 0)
       return true;
-    const double limit = ldexp(1.0, SAFE_GAIN_BITS(sizeof(RealOf<Value>) == sizeof(float)));
+    const double limit = ldexp(1.0, work.safe_gain_bits);
     return require(fabs(gain) <= limit && fabs(gain) * limit >= 1, STOP_NEEDS_SCALING);
   }
 
@@ -74,8 +74,9 @@ struct Epilogue {
 
   template <typename Value>
   __device__ void complete_step(double residual_norm) const {
-    state.steps++;
     state.residual = relative(residual_norm);
+    if (const int64_t done = state.earlier_iterations + state.steps++; done < work.estimate_count)
+      work.estimates[done] = state.residual;
     if (is_new_best<Value>(state.residual)) {
       state.best_residual = larger(state.residual, epsilon_of<Value> * state.peak_residual);
       state.best_step = state.steps;

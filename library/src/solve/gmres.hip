@@ -1,9 +1,9 @@
-// The passes of Saad and Schultz's GMRES on A M, with w the newest basis vector.
+// The passes of Saad and Schultz's GMRES on A M, with w, the newest basis vector, as the result.
 //
 // Two rounds of classical Gram-Schmidt keep the basis orthogonal to rounding, and need three sums
 // across processes where the modified process needs one for each vector. Givens rotations turn each
 // new column of the Hessenberg matrix into one of a triangle.
-#include "solve/pass.hpp"
+#include "solve/basis.hpp"
 
 namespace rocspx {
 namespace {
@@ -28,28 +28,6 @@ __device__ inline Number *projections(const krylov_work &work, int round) {
   return static_cast<Number *>(round == 0 ? work.projections[0] : work.projections[1]);
 }
 
-// The weighted sum of the first basis vectors.
-template <typename Value>
-__device__ Chunk<Value> combination(const Pass<Value> &pass, const Number *weights, int64_t count,
-                                    int64_t chunk) {
-  Chunk<Value> sum{};
-#pragma unroll 4
-  for (int64_t index = 0; index < count; index++)
-    sum = sum + value_cast<Value>(weights[index]) * pass.basis(index)[chunk];
-  return sum;
-}
-
-// Takes this round's projections out of w.
-template <typename Value>
-__device__ Chunk<Value> subtract(const Pass<Value> &pass, int64_t chunk) {
-  const pass_args &args = pass.args;
-  Chunk<Value> *w = pass.basis(args.newest);
-  const Chunk<Value> rest =
-      w[chunk] - combination(pass, projections(args.work, args.round), args.newest, chunk);
-  w[chunk] = rest;
-  return rest;
-}
-
 // In a member's initialiser, ROCm 5.7's compiler would take sqrt for the host's.
 __device__ inline double inverse_root(double value) {
   return 1 / sqrt(value);
@@ -61,40 +39,9 @@ struct Normalize : Pass<Value> {
   Value factor = value_cast<Value>(inverse_root(Epilogue(this->args.work).scalars.rho.real));
 
   __device__ void visit(int64_t chunk, Wide<Value> * /*sums*/) const {
-    Chunk<Value> *w = this->basis(this->args.newest);
+    Chunk<Value> *w = this->vector(this->args.result);
     w[chunk] = factor * w[chunk];
   }
-};
-
-// The inner products of w with as many basis vectors as a thread has registers for.
-template <typename Value>
-struct Project : Pass<Value> {
-  static constexpr int sum_count = PASS_SUMS;
-
-  __device__ int live_sums() const {
-    return static_cast<int>(smaller<int64_t>(this->args.newest - this->args.first, PASS_SUMS));
-  }
-
-  __device__ Number *totals() const {
-    return projections(this->args.work, this->args.round) + this->args.first;
-  }
-
-  __device__ void visit(int64_t chunk, Wide<Value> *sums) const {
-    const Chunk<Value> w = this->basis(this->args.newest)[chunk];
-    Chunk<Value> older[PASS_SUMS];
-#pragma unroll
-    for (int which = 0; which < PASS_SUMS; which++)
-      older[which] =
-          which < live_sums() ? this->basis(this->args.first + which)[chunk] : Chunk<Value>{};
-#pragma unroll
-    for (int which = 0; which < PASS_SUMS; which++)
-      sums[which] += dot(older[which], w);
-  }
-};
-
-template <typename Value>
-struct Subtract : Pass<Value> {
-  __device__ void visit(int64_t chunk, Wide<Value> * /*sums*/) const { subtract(*this, chunk); }
 };
 
 // The second round's subtraction, which completes a column.
@@ -103,7 +50,7 @@ struct CompleteColumn : Pass<Value> {
   static constexpr int sum_count = 1;
 
   __device__ void visit(int64_t chunk, Wide<Value> *sums) const {
-    const Chunk<Value> w = subtract(*this, chunk);
+    const Chunk<Value> w = subtract_projection(*this, chunk);
     sums[0] += dot(w, w);
   }
 
@@ -137,7 +84,7 @@ struct CompleteColumn : Pass<Value> {
     const auto [diagonal, squares_above] = rotate_column(tables, last);
     const double below = sqrt(now.sums[0].real);
     const Number length = {hypot(magnitude(diagonal), below), 0};
-    if (!now.require_safe_gain<Value>(length.real) || !now.require_finite(length.real))
+    if (!now.require_safe_gain(length.real) || !now.require_finite(length.real))
       return;
     // A column that only rounding sets apart from the earlier ones would get a huge weight.
     constexpr double rounding = 4 * epsilon_of<Value>;
@@ -180,14 +127,15 @@ __global__ void solve_triangle(krylov_work work, int steps) {
   }
 }
 
-// The correction as of the step that made the newest basis vector.
+// The correction after count steps. For Saad's flexible GMRES its basis is that of the vectors
+// which the preconditioner gave.
 template <typename Value>
 struct FormCorrection : Pass<Value> {
   static constexpr bool runs_after_stop = true;
 
   __device__ void visit(int64_t chunk, Wide<Value> * /*sums*/) const {
     this->correction[chunk] =
-        combination(*this, Tables(this->args.work).weights, this->args.newest, chunk);
+        combination(*this, Tables(this->args.work).weights, this->args.count, chunk);
   }
 };
 
@@ -197,20 +145,12 @@ EXTERN_C device_error launch_gmres_normalize(void *stream, const pass_args *args
   return launch_pass<Normalize>(stream, args);
 }
 
-EXTERN_C device_error launch_gmres_project(void *stream, const pass_args *args) {
-  return launch_pass<Project>(stream, args);
-}
-
-EXTERN_C device_error launch_gmres_subtract(void *stream, const pass_args *args) {
-  return launch_pass<Subtract>(stream, args);
-}
-
 EXTERN_C device_error launch_gmres_complete_column(void *stream, const pass_args *args) {
   return launch_pass<CompleteColumn>(stream, args);
 }
 
 EXTERN_C device_error launch_gmres_form_correction(void *stream, const pass_args *args) {
-  TRY_LAUNCH(launch(solve_triangle, {1}, stream, args->work, static_cast<int>(args->newest)));
+  TRY_LAUNCH(launch(solve_triangle, {1}, stream, args->work, static_cast<int>(args->count)));
   return launch_pass<FormCorrection>(stream, args);
 }
 

@@ -44,7 +44,8 @@ struct Pass {
     return vector(which == 0 ? args.work.corrections[0] : args.work.corrections[1]);
   }
 
-  __device__ Vector basis(int64_t index) const { return residual + index * args.work.chunks; }
+  // Of the vectors that follow one another from the operand on.
+  __device__ Vector basis(int64_t index) const { return operand + index * args.work.chunks; }
 
   __device__ int live_sums() const { return PASS_SUMS; }
   __device__ Number *totals() const { return static_cast<Number *>(args.work.sums); }
@@ -119,7 +120,7 @@ __device__ __forceinline__ bool grid_sums(const krylov_work &work, Sum (&sums)[c
 
 template <typename Pass>
 __device__ inline bool is_idle(const pass_args &args) {
-  return !Pass::runs_after_stop && args.work.state->stop != STOP_NONE;
+  return !Pass::runs_after_stop && !args.ignores_stop && args.work.state->stop != STOP_NONE;
 }
 
 template <typename Pass>

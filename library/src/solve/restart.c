@@ -2,9 +2,10 @@
  *
  * Each cycle starts from a true residual. So a method's own estimate never decides the result:
  * where rounding has carried it away from the truth, another cycle follows. */
+#include "solve/restart.h"
+
 #include <math.h>
 
-#include "core/versioned.h"
 #include "solve/cycle.h"
 #include "solve/scaling.h"
 
@@ -20,27 +21,24 @@ enum {
 #define WORTHWHILE_GAIN 0.9
 
 typedef struct restarts {
-  solve_history history;
+  solve_history *history;
   krylov_stop stop;  /* of the latest cycle */
   int idle_cycles;   /* since the latest gain */
   bool has_diverged; /* in a cycle since that gain */
 } restarts;
 
-typedef struct ending {
-  rocspx_status status;
-  const char *reason;
-} ending;
-
-/* Why no further cycle should be tried, or ROCSPX_OK. A zero divisor is most often an accident of
+/* Why no further cycle should be tried, if so. A zero divisor is most often an accident of
  * the cycle's start, so it counts only when restarts do not help. */
-static ending find_ending(const solver *solve, const restarts *run) {
-  const solve_history *history = &run->history;
+static ending find_ending(const column_solver *solve, const restarts *run) {
+  const solve_history *history = run->history;
   const bool has_stalled = run->idle_cycles >= MOST_IDLE_CYCLES;
   const bool is_at_limit = history->iterations >= solve->options.max_iterations;
   const bool is_indefinite = run->stop == STOP_INDEFINITE_MATRIX;
   if (!isfinite(solve->b_norm.fraction))
     return (ending){ROCSPX_NOT_FINITE, "b holds NaN or Inf"};
-  if (run->stop == STOP_NOT_FINITE || !isfinite(history->residual))
+  if (solve->reference_norm.fraction == 0)
+    return (ending){ROCSPX_BREAKDOWN, "the preconditioner maps b to zero"};
+  if (run->stop == STOP_NOT_FINITE || !isfinite(history->current.residual))
     return (ending){ROCSPX_NOT_FINITE,
                     "the guess or an operator gave NaN or Inf, or a number overflowed"};
   if (run->has_diverged && (has_stalled || is_indefinite))
@@ -49,7 +47,7 @@ static ending find_ending(const solver *solve, const restarts *run) {
                     "is not in its range, or that a needs another method)"};
   if (is_indefinite)
     return (ending){ROCSPX_BREAKDOWN,
-                    "a is not positive definite, nor negative definite; use BiCGStab or GMRES"};
+                    "a is not positive definite, nor negative definite; use MINRES, BiCGStab or GMRES"};
   if (run->stop == STOP_INDEFINITE_PRECONDITIONER)
     return (ending){ROCSPX_BREAKDOWN,
                     "the preconditioner is not positive definite, nor negative definite"};
@@ -75,18 +73,18 @@ static ending find_ending(const solver *solve, const restarts *run) {
 
 /* Whether the cycle's residual ran away. One that reached its target has come back. */
 static bool cycle_diverged(const restarts *run) {
-  const solve_history *history = &run->history;
+  const solve_history *history = run->history;
   return run->stop == STOP_DIVERGED || history->state.is_diverging ||
-         (run->stop == STOP_NONE && history->residual > DIVERGED_FACTOR * history->best_residual);
+         (run->stop == STOP_NONE && history->current.residual > DIVERGED_FACTOR * history->best_residual);
 }
 
 /* A cycle that ends above the best residual is not idle if it gained digits on its own start:
  * restarts are then working off the rounding of an earlier peak. */
-static void judge_cycle(const solver *solve, restarts *run, double best_before) {
-  const solve_history *history = &run->history;
+static void judge_cycle(const column_solver *solve, restarts *run, double best_before) {
+  const solve_history *history = run->history;
   const bool diverged = cycle_diverged(run);
   run->has_diverged = run->has_diverged || diverged;
-  const bool gained_on_start = WORSE_FACTOR * history->residual < history->state.initial_residual;
+  const bool gained_on_start = WORSE_FACTOR * history->current.residual < history->state.initial_residual;
   if (history->best_residual < (run->has_diverged ? WORTHWHILE_GAIN : 1) * best_before) {
     run->idle_cycles = 0;
     run->has_diverged = diverged || (run->has_diverged && run->stop == STOP_INDEFINITE_MATRIX);
@@ -99,22 +97,22 @@ static void judge_cycle(const solver *solve, restarts *run, double best_before) 
 
 /* The operators' gains are measured at the first sign of trouble with the range, so an ordinary
  * solve never pays for that. A NaN or Inf that they do not explain still ends the solve. */
-static rocspx_status restart_with_scaling(solver *solve, restarts *run) {
+static rocspx_status restart_with_scaling(column_solver *solve, restarts *run) {
   bool has_scaled = false;
   if (run->stop == STOP_NOT_FINITE)
-    TRY(choose_result(solve, &run->history));
+    TRY(choose_result(solve, run->history));
   TRY(scale_operators(solve, &has_scaled));
   if (run->stop == STOP_NOT_FINITE && !has_scaled)
     return ROCSPX_OK;
   run->stop = STOP_NONE;
-  return return_to_best(solve, &run->history);
+  return return_to_best(solve, run->history);
 }
 
-/* Runs a cycle, and chooses how the next one starts. */
-static rocspx_status advance(solver *solve, restarts *run) {
-  solve_history *history = &run->history;
-  const double best_before = history->best_residual;
-  TRY(run_cycle(solve, history));
+/* Ends a cycle, and chooses how the next one starts. */
+static rocspx_status advance(column_solver *solve, restarts *run) {
+  solve_history *history = run->history;
+  const double best_before = history->best_before_cycle;
+  TRY(end_cycle(solve, history));
   if (has_converged(solve, history))
     return ROCSPX_OK;
   run->stop = history->state.stop;
@@ -126,40 +124,73 @@ static rocspx_status advance(solver *solve, restarts *run) {
   /* The residual is a poor shadow for some systems, and a random vector for almost none. */
   if (run->stop != STOP_AT_TARGET || run->idle_cycles > 0 || solve->seed != 0)
     solve->seed++;
-  /* GMRES goes back only to a best that is new, as from an old one it would repeat itself. */
-  const bool is_spoiled = solve->method->form_correction != NULL && !is_near_best(history) &&
+  /* Only rounding raises a residual that is minimised. The way back is only to a best that is new,
+   * as from an old one the method would repeat itself. */
+  const bool is_spoiled = solve->method->minimises && !is_near_best(history) &&
                           history->best_residual < best_before;
   return run->stop == STOP_DIVERGED || is_spoiled ? return_to_best(solve, history) : ROCSPX_OK;
 }
 
-/* Fails only if a call does. How the solve itself ended is in *end. */
-static rocspx_status run_to_the_end(solver *solve, restarts *run, ending *end) {
-  TRY(set_first_iterate(solve, &run->history));
-  while (!has_converged(solve, &run->history)) {
-    *end = find_ending(solve, run);
-    if (end->status != ROCSPX_OK)
-      break;
-    TRY(advance(solve, run));
-  }
-  if (end->status != ROCSPX_OK)
-    TRY(choose_result(solve, &run->history));
-  return context_wait(solve->context);
+/* A fixed count of iterations fails only where the method cannot run. */
+static ending judge_ending(const column_solver *solve, const restarts *run) {
+  ending end = find_ending(solve, run);
+  const bool has_run_dry = end.status == ROCSPX_BREAKDOWN && run->stop == STOP_ZERO_DIVISOR &&
+                           run->history->best_residual < run->history->first_residual;
+  if (solve->options.iterations > 0 && (end.status == ROCSPX_NOT_CONVERGED || has_run_dry))
+    end.status = ROCSPX_OK;
+  return end;
 }
 
-rocspx_status run_solver(solver *solve, rocspx_solve_report *report) {
-  restarts run = {0};
-  ending end = {ROCSPX_OK, NULL};
-  const rocspx_status status = run_to_the_end(solve, &run, &end);
-  /* A callback may return any status, even one that promises a report. */
-  const rocspx_solve_report result = {.iterations = run.history.iterations,
-                                      .residual =
-                                          status == ROCSPX_OK ? run.history.best_residual : NAN};
-  if (report != NULL)
-    write_versioned(report, &result, sizeof result);
-  TRY(status);
-  REQUIRE(end.status == ROCSPX_OK, end.status,
-          "%s ended at iteration %" PRId64 " with residual %.3g for tolerance %.3g: %s",
-          solve->method->name, result.iterations, result.residual, solve->options.tolerance,
-          end.reason);
-  return ROCSPX_OK;
+/* Begins the column's next cycle, or else ends its solve. */
+static rocspx_status go_on(const column_solver *solve, restarts *run, ending *end) {
+  solve_history *history = run->history;
+  history->is_in_cycle = false;
+  if (has_converged(solve, history))
+    return ROCSPX_OK;
+  *end = judge_ending(solve, run);
+  history->is_in_cycle = end->reason == NULL;
+  return history->is_in_cycle ? begin_cycle(solve, history) : choose_result(solve, history);
+}
+
+static bool is_any_in_cycle(const solve_history *histories, int64_t count) {
+  for (int64_t column = 0; column < count; column++)
+    if (histories[column].is_in_cycle)
+      return true;
+  return false;
+}
+
+/* The columns begin their cycles together, so that they share products throughout. */
+static rocspx_status run_to_the_end(column_solver *columns, int64_t count, solve_history *histories,
+                                    outcome *outcomes) {
+  restarts runs[MOST_COLUMNS];
+  for (int64_t column = 0; column < count; column++) {
+    runs[column] = (restarts){.history = &histories[column]};
+    TRY(set_first_iterate(&columns[column], &histories[column]));
+    TRY(go_on(&columns[column], &runs[column], &outcomes[column].end));
+  }
+  while (is_any_in_cycle(histories, count)) {
+    TRY(iterate_columns((solver_group){columns, count}, histories));
+    for (int64_t column = 0; column < count; column++)
+      if (histories[column].is_in_cycle) {
+        TRY(advance(&columns[column], &runs[column]));
+        TRY(go_on(&columns[column], &runs[column], &outcomes[column].end));
+      }
+  }
+  return context_wait(columns->context);
+}
+
+rocspx_status run_columns(column_solver *columns, int64_t count, bool *was_told_to_stop,
+                          outcome *outcomes) {
+  solve_history histories[MOST_COLUMNS];
+  for (int64_t column = 0; column < count; column++)
+    histories[column] = (solve_history){.was_told_to_stop = *was_told_to_stop};
+  const rocspx_status status = run_to_the_end(columns, count, histories, outcomes);
+  for (int64_t column = 0; column < count; column++) {
+    const solve_history *history = &histories[column];
+    outcomes[column].iterations = history->iterations;
+    outcomes[column].first_residual = history->first_residual;
+    outcomes[column].residual = history->best_residual;
+    *was_told_to_stop = *was_told_to_stop || history->was_told_to_stop;
+  }
+  return status;
 }

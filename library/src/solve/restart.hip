@@ -4,28 +4,19 @@
 namespace rocspx {
 namespace {
 
-// 2^exponent * values. The factor itself may be past the type's range.
-template <typename Value>
-__device__ Chunk<Value> scaled(int exponent, Chunk<Value> values) {
-  return Chunk<Value>::of([&](int slot) {
-    const auto value = value_cast<Number>(values[slot]);
-    return value_cast<Value>(Number{ldexp(value.real, exponent), ldexp(value.imag, exponent)});
-  });
-}
-
 // The caller's vectors have any stride and no padding.
 template <typename Value>
-__device__ Chunk<Value> load(const krylov_work &work, const rocspx_dense &view, int64_t chunk) {
+__device__ Chunk<Value> load(const rocspx_dense &view, int exponent, int64_t chunk) {
   const auto element = [&](int slot) {
     const int64_t row = chunk * Chunk<Value>::size + slot;
     return row < view.rows ? static_cast<Value *>(view.data)[row * view.row_stride] : Value{};
   };
-  return scaled(work.system_exponent, Chunk<Value>::of(element));
+  return scaled(exponent, Chunk<Value>::of(element));
 }
 
 template <typename Value>
 __device__ Chunk<Value> true_residual(const Pass<Value> &pass, int64_t chunk) {
-  return load<Value>(pass.args.work, pass.args.work.b, chunk) - pass.product[chunk];
+  return load<Value>(pass.args.work.b, pass.args.work.b_exponent, chunk) - pass.product[chunk];
 }
 
 template <typename Value>
@@ -33,7 +24,7 @@ struct LoadX : Pass<Value> {
   static constexpr bool runs_after_stop = true;
 
   __device__ void visit(int64_t chunk, Wide<Value> * /*sums*/) const {
-    this->direction[chunk] = load<Value>(this->args.work, this->args.work.x, chunk);
+    this->direction[chunk] = load<Value>(this->args.work.x, this->args.work.system_exponent, chunk);
   }
 };
 
@@ -116,12 +107,22 @@ struct ResidualNorm : Pass<Value> {
 };
 
 template <typename Value>
+struct FormResidual : Pass<Value> {
+  static constexpr bool runs_after_stop = true;
+
+  __device__ void visit(int64_t chunk, Wide<Value> * /*sums*/) const {
+    this->vector(this->args.result)[chunk] =
+        scaled(this->args.exponent, true_residual(*this, chunk));
+  }
+};
+
+template <typename Value>
 struct BeginCycle : Pass<Value> {
   static constexpr bool runs_after_stop = true;
   static constexpr int sum_count = 1;
 
   __device__ void visit(int64_t chunk, Wide<Value> *sums) const {
-    const Chunk<Value> r = scaled(this->args.exponent, true_residual(*this, chunk));
+    const Chunk<Value> r = scaled(this->args.exponent, this->operand != nullptr ? this->operand[chunk] : true_residual(*this, chunk));
     this->vector(this->args.work.start)[chunk] = this->direction[chunk];
     this->residual[chunk] = r;
     this->correction_buffer(0)[chunk] = {};
@@ -138,6 +139,7 @@ struct BeginCycle : Pass<Value> {
     state.best_residual = state.peak_residual = initial;
     state.inverse_norm = 1 / sqrt(now.sums[0].real);
     state.target = larger(this->args.work.tolerance, epsilon_of<Value> * initial);
+    state.earlier_iterations = this->args.count;
     state.checks_gain = this->args.checks_gain;
     state.direction_square = now.sums[0].real;
     now.scalars = {};
@@ -184,7 +186,7 @@ struct FillRandom : Pass<Value> {
       const auto number = value_cast<Number>(salt[slot]);
       const uint64_t seed =
           this->args.seed + leading_bits(number.real) + 3 * leading_bits(number.imag);
-      return value_cast<Value>(row < this->args.work.b.rows ? random_number(seed, row) : 0);
+      return value_cast<Value>(row < this->args.work.x.rows ? random_number(seed, row) : 0);
     });
   }
 };
@@ -205,6 +207,10 @@ EXTERN_C device_error launch_add_correction(void *stream, const pass_args *args)
 
 EXTERN_C device_error launch_residual_norm(void *stream, const pass_args *args) {
   return launch_pass<ResidualNorm>(stream, args);
+}
+
+EXTERN_C device_error launch_form_residual(void *stream, const pass_args *args) {
+  return launch_pass<FormResidual>(stream, args);
 }
 
 EXTERN_C device_error launch_begin_cycle(void *stream, const pass_args *args) {

@@ -15,7 +15,7 @@ static vector_norm root_of(double square, int shift) {
   return norm;
 }
 
-static rocspx_status measure(const solver *solve, pass_launcher *launch_pass, const void *vector,
+static rocspx_status measure(const column_solver *solve, pass_launcher *launch_pass, const void *vector,
                              vector_norm *norm) {
   krylov_state state;
   TRY(run_pass(solve, launch_pass, (pass_args){.vector = vector}));
@@ -30,17 +30,22 @@ static rocspx_status measure(const solver *solve, pass_launcher *launch_pass, co
   return ROCSPX_OK;
 }
 
-rocspx_status measure_residual(const solver *solve, vector_norm *norm) {
-  return measure(solve, launch_residual_norm, NULL, norm);
+rocspx_status measure_residual(const column_solver *solve, vector_norm *norm) {
+  const column_solver rows = over_rows(solve);
+  return measure(&rows, launch_residual_norm, NULL, norm);
 }
 
-static int max_exponent(const solver *solve) {
+rocspx_status measure_vector(const column_solver *solve, const void *vector, vector_norm *norm) {
+  return measure(solve, launch_norm, vector, norm);
+}
+
+static int max_exponent(const column_solver *solve) {
   return type_is_single(solve->work.b.type) ? FLT_MAX_EXP : DBL_MAX_EXP;
 }
 
-rocspx_status check_for_overflow(const solver *solve, const void *vector, bool *is_huge) {
+rocspx_status check_for_overflow(const column_solver *solve, const void *vector, bool *is_huge) {
   vector_norm norm;
-  TRY(measure(solve, launch_norm, vector, &norm));
+  TRY(measure_vector(solve, vector, &norm));
   *is_huge = !isfinite(norm.fraction) ||
              norm.exponent - solve->residual_exponent > max_exponent(solve) * 5 / 8;
   return ROCSPX_OK;
@@ -48,68 +53,78 @@ rocspx_status check_for_overflow(const solver *solve, const void *vector, bool *
 
 /* For a b near the top of the range, the terms of A * x may overflow. Near the bottom they are
  * subnormal, and their rounding could pass a wrong x as exact. */
-rocspx_status scale_system(solver *solve) {
+rocspx_status scale_system(column_solver *solve) {
   TRY(measure_residual(solve, &solve->b_norm));
   const int limit = max_exponent(solve) / 2;
   const int exponent = (int)max_int64(-limit, min_int64(solve->b_norm.exponent, limit));
-  solve->work.system_exponent = exponent - solve->b_norm.exponent;
+  solve->work.system_exponent = solve->work.b_exponent = exponent - solve->b_norm.exponent;
   solve->b_norm.exponent = exponent;
   return ROCSPX_OK;
 }
 
-static bool is_usable(vector_norm norm) {
-  return isfinite(norm.fraction) && norm.fraction != 0;
-}
-
-static rocspx_status normalize(const solver *solve, void *vector, vector_norm *norm) {
-  TRY(measure(solve, launch_norm, vector, norm));
+rocspx_status normalize(const column_solver *solve, void *vector, vector_norm *norm) {
+  TRY(measure_vector(solve, vector, norm));
   return scale_vector(solve, vector, -norm->exponent);
 }
 
 /* The gain in bits on a normalised input, which leaves the output normalised too. An output that
  * overflows is tried again with a smaller input, and one that vanishes with a larger. */
-static rocspx_status measure_gain(const solver *solve, const linear_map *map, void *input,
-                                  void *output, int *gain) {
+static rocspx_status measure_gain(const column_solver *solve, map_role role, void *input, void *output,
+                                  int *gain) {
+  const column_solver rows = over_rows(solve);
   vector_norm norm;
   int shift = 0;
-  TRY(apply_unscaled(solve, map, input, output));
-  TRY(normalize(solve, output, &norm));
+  TRY(apply_unscaled(alone(solve), role, input, output));
+  TRY(normalize(&rows, output, &norm));
   if (!is_usable(norm)) {
     shift = (norm.fraction == 0 ? 1 : -1) * max_exponent(solve) / 4;
     TRY(scale_vector(solve, input, shift));
-    TRY(apply_unscaled(solve, map, input, output));
-    TRY(normalize(solve, output, &norm));
+    TRY(apply_unscaled(alone(solve), role, input, output));
+    TRY(normalize(&rows, output, &norm));
   }
   *gain = is_usable(norm) ? norm.exponent - shift : 0;
   return ROCSPX_OK;
 }
 
-rocspx_status scale_operators(solver *solve, bool *has_scaled) {
+/* Each operator's input offsets a quarter of its gain. That leaves its output room to vary, and
+ * keeps the input's squares in range. Its output is then scaled to be the other's input. */
+static void offset_gains(linear_map *first, int first_gain, linear_map *second, int second_gain) {
+  first->input_exponent = -first_gain / 4;
+  second->input_exponent = -second_gain / 4;
+  first->exponent = second->input_exponent - (first->input_exponent + first_gain);
+  second->exponent = first->input_exponent - (second->input_exponent + second_gain);
+}
+
+/* An iteration applies two maps in turn, or A alone. LSMR's two have the same gain. */
+rocspx_status scale_operators(column_solver *solve, bool *has_scaled) {
   const krylov_work *work = &solve->work;
-  void *probe = solve->is_preconditioned ? work->residual : work->direction;
+  const bool is_preconditioned = solve->is_preconditioned;
+  const map_role first = is_preconditioned && !is_from_left(solve) ? MAP_PRECONDITIONER : MAP_A;
+  const map_role second = is_from_left(solve) ? MAP_PRECONDITIONER : MAP_A;
+  void *probe = is_preconditioned ? work->residual : work->direction;
   vector_norm norm;
-  int m_gain = 0;
-  int a_gain = 0;
+  int first_gain = 0;
+  int second_gain = 0;
   solve->has_measured_gains = true;
-  /* An overflow leaves NaN in the padding of GMRES's basis, which no product overwrites. */
-  TRY_DEVICE(runtime_fill(solve->context->stream, work->residual, 0,
-                          (work->restart + 1) * work->chunks * CHUNK_BYTES));
+  /* An overflow leaves NaN in the padding of vectors, which no product overwrites. */
+  TRY_DEVICE(runtime_fill(solve->context->stream, work->start, 0, solve->method_bytes));
   TRY(run_sweep(solve, launch_fill_random, (pass_args){.vector = work->residual, .result = probe}));
   TRY(normalize(solve, probe, &norm));
-  if (solve->is_preconditioned)
-    TRY(measure_gain(solve, &solve->preconditioner, probe, work->direction, &m_gain));
-  TRY(measure_gain(solve, &solve->a, work->direction, work->product, &a_gain));
+  if (is_preconditioned)
+    TRY(measure_gain(solve, first, probe, work->direction, &first_gain));
+  TRY(measure_gain(solve, second, work->direction, over_rows(solve).work.product, &second_gain));
+  if (solve->options.damping != 0)
+    second_gain = (int)max_int64(second_gain, ilogb(solve->options.damping));
 
-  const int safe = SAFE_GAIN_BITS(type_is_single(work->b.type));
-  *has_scaled = abs(a_gain) >= safe || abs(m_gain) >= safe || abs(a_gain + m_gain) >= safe;
+  const int safe = work->safe_gain_bits;
+  *has_scaled =
+      abs(first_gain) >= safe || abs(second_gain) >= safe || abs(first_gain + second_gain) >= safe;
   if (!*has_scaled)
     return ROCSPX_OK;
-  /* Each operator's input offsets a quarter of its gain. That leaves its output room to vary, and
-   * keeps the input's squares in range. Its output is then scaled to be the other's input. */
-  const int a_input = -a_gain / 4;
-  const int m_input = solve->is_preconditioned ? -m_gain / 4 : a_input;
-  solve->residual_exponent = m_input;
-  solve->preconditioner.exponent = a_input - (m_input + m_gain);
-  solve->a.exponent = m_input - (a_input + a_gain);
+  if (is_preconditioned)
+    offset_gains(&solve->maps[first], first_gain, &solve->maps[second], second_gain);
+  else
+    offset_gains(&solve->maps[MAP_A], second_gain, &solve->maps[MAP_ADJOINT], second_gain);
+  solve->residual_exponent = solve->maps[first].input_exponent;
   return ROCSPX_OK;
 }

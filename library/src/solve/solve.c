@@ -1,70 +1,122 @@
-/* The arguments of a solve. */
-#include <math.h>
+/* The solver object, and rocspx_solve, which has one for the span of the call. */
+#include <stdlib.h>
+#include <string.h>
 
-#include "core/dense.h"
-#include "core/types.h"
 #include "core/versioned.h"
-#include "solve/solver.h"
+#include "solve/arguments.h"
+#include "solve/columns.h"
 
-enum { DEFAULT_MAX_ITERATIONS = 10000, DEFAULT_RESTART = 30 };
+struct rocspx_solver {
+  linear_map maps[MAP_COUNT];
+  work_memory memory;
+  bool is_running;
+};
 
-static const krylov_method *const methods[] = {
-    [ROCSPX_BICGSTAB] = &bicgstab_method, [ROCSPX_CG] = &cg_method, [ROCSPX_GMRES] = &gmres_method};
-
-static rocspx_status check_vectors(const rocspx_dense *b, const rocspx_dense *x) {
-  REQUIRE_ARGUMENT(type_is_floating(b->type), "b.type is %s; use ROCSPX_F32, F64, C32 or C64",
-                   type_name(b->type).text);
-  REQUIRE_ARGUMENT(x->type == b->type, "x.type is %s, but b.type is %s", type_name(x->type).text,
-                   type_name(b->type).text);
-  TRY(check_device_input(b, "b"));
-  TRY(check_device_output(x, "x"));
-  REQUIRE_ARGUMENT(x->rows == b->rows && x->cols == b->cols,
-                   "x is %" PRId64 " x %" PRId64 ", but b is %" PRId64 " x %" PRId64, x->rows,
-                   x->cols, b->rows, b->cols);
-  REQUIRE(b->cols == 1, ROCSPX_NOT_SUPPORTED, "b.cols is %" PRId64 "; solve one vector at a time",
-          b->cols);
-  REQUIRE_ARGUMENT(!dense_overlap(x, b), "x (%p) overlaps b (%p)", x->data, b->data);
+static rocspx_status initialize(rocspx_solver *object, rocspx_context *context,
+                                const rocspx_operator *a, const rocspx_operator *preconditioner) {
+  REQUIRE_POINTER(context);
+  REQUIRE_POINTER(a);
+  *object = (rocspx_solver){.memory.owner.context = context};
+  linear_map *maps = object->maps;
+  TRY(read_operator(context, a, "a", &maps[MAP_A]));
+  if (maps[MAP_A].given.adjoint != NULL)
+    TRY(read_operator(context, maps[MAP_A].given.adjoint, "a->adjoint", &maps[MAP_ADJOINT]));
+  if (preconditioner != NULL)
+    TRY(read_operator(context, preconditioner, "preconditioner", &maps[MAP_PRECONDITIONER]));
   return ROCSPX_OK;
 }
 
-static rocspx_status read_options(const rocspx_solve_options *given, rocspx_type type,
-                                  rocspx_solve_options *options) {
-  TRY(read_versioned(options, sizeof *options, given, "options"));
-  REQUIRE_ARGUMENT(options->method <= ROCSPX_GMRES, "options->method is %d, which is not a method",
-                   (int)options->method);
-  REQUIRE_ARGUMENT(options->tolerance >= 0 && isfinite(options->tolerance),
-                   "options->tolerance is %g; use a positive number", options->tolerance);
-  REQUIRE_SIZE(options->max_iterations);
-  REQUIRE_SIZE(options->restart);
-  REQUIRE_SIZE(options->wait_interval);
-  if (options->tolerance == 0)
-    options->tolerance = type_is_single(type) ? 1e-5 : 1e-8;
-  if (options->max_iterations == 0)
-    options->max_iterations = DEFAULT_MAX_ITERATIONS;
-  if (options->restart == 0)
-    options->restart = DEFAULT_RESTART;
-  return ROCSPX_OK;
+static rocspx_status make_model(const rocspx_solver *object, rocspx_dense b, rocspx_dense x,
+                                const rocspx_solve_options *options, column_solver *model) {
+  *model = (column_solver){.context = object->memory.owner.context};
+  memcpy(model->maps, object->maps, sizeof model->maps);
+  return read_arguments(model, b, x, options);
+}
+
+static rocspx_status run(rocspx_solver *object, column_solver *model, rocspx_solve_report *reports) {
+  if (model->work.b.cols == 0)
+    return ROCSPX_OK;
+  if (reports != NULL)
+    TRY(check_versioned(reports, "report"));
+  TRY(context_enter(model->context));
+  object->is_running = true;
+  const rocspx_status status = solve_columns(model, &object->memory, reports);
+  object->is_running = false;
+  return status;
 }
 
 rocspx_status rocspx_solve(rocspx_context *context, const rocspx_operator *a,
                            const rocspx_operator *preconditioner, rocspx_dense b, rocspx_dense x,
                            const rocspx_solve_options *options, rocspx_solve_report *report) {
   API_CALL();
-  REQUIRE_POINTER(context);
-  REQUIRE_POINTER(a);
-  solver solve = {
-      .context = context, .is_preconditioned = preconditioner != NULL, .work = {.b = b, .x = x}};
-  TRY(check_vectors(&b, &x));
-  TRY(read_operator(context, a, "a", &b, &solve.a));
-  if (preconditioner != NULL)
-    TRY(read_operator(context, preconditioner, "preconditioner", &b, &solve.preconditioner));
-  TRY(read_options(options, b.type, &solve.options));
-  if (report != NULL)
-    TRY(check_versioned(report, "report"));
-  solve.method = methods[solve.options.method];
+  rocspx_solver object;
+  column_solver model;
+  TRY(initialize(&object, context, a, preconditioner));
+  TRY(make_model(&object, b, x, options, &model));
+  REQUIRE(b.cols == 1, ROCSPX_NOT_SUPPORTED,
+          "b.cols is %" PRId64 "; solve one vector at a time, or call rocspx_solver_run", b.cols);
+  const rocspx_status status = run(&object, &model, report);
+  arena_release(&object.memory.owner);
+  return status;
+}
 
-  TRY(context_enter(context));
-  SCRATCH_ARENA(scratch, context);
-  TRY(allocate_work(&solve, &scratch));
-  return run_solver(&solve, report);
+rocspx_status rocspx_solver_create(rocspx_context *context, const rocspx_operator *a,
+                                   const rocspx_operator *preconditioner, rocspx_solver **solver) {
+  API_CALL();
+  REQUIRE_POINTER(solver);
+  rocspx_solver object;
+  TRY(initialize(&object, context, a, preconditioner));
+  rocspx_solver *created = malloc(sizeof *created);
+  REQUIRE_ALLOCATED(created, sizeof *created);
+  *created = object;
+  context_retain(context);
+  for (const linear_map *map = object.maps; map < object.maps + MAP_COUNT; map++) {
+    if (map->given.plan != NULL)
+      plan_retain(map->given.plan);
+    if (map->given.second_plan != NULL)
+      plan_retain(map->given.second_plan);
+  }
+  *solver = created;
+  return ROCSPX_OK;
+}
+
+rocspx_status rocspx_solver_run(rocspx_solver *solver, rocspx_dense b, rocspx_dense x,
+                                const rocspx_solve_options *options, rocspx_solve_report *reports) {
+  API_CALL();
+  REQUIRE_POINTER(solver);
+  REQUIRE_ARGUMENT(!solver->is_running,
+                   "solver is running already; a solve within a solve needs a solver of its own");
+  column_solver model;
+  TRY(make_model(solver, b, x, options, &model));
+  return run(solver, &model, reports);
+}
+
+rocspx_status rocspx_solver_describe(const rocspx_solver *solver, rocspx_solver_info *info) {
+  API_CALL();
+  REQUIRE_POINTER(solver);
+  TRY(check_versioned(info, "info"));
+  const linear_map *preconditioner = &solver->maps[MAP_PRECONDITIONER];
+  const rocspx_plan *plan = preconditioner->given.plan;
+  const rocspx_solver_info known = {.context = solver->memory.owner.context,
+                                    .bytes = solver->memory.owner.bytes,
+                                    .is_preconditioned = preconditioner->name != NULL,
+                                    .preconditioner_type =
+                                        plan != NULL ? plan->vector_type : ROCSPX_NO_TYPE};
+  write_versioned(info, &known, sizeof known);
+  return ROCSPX_OK;
+}
+
+void rocspx_solver_destroy(rocspx_solver *solver) {
+  API_CALL();
+  if (solver == NULL)
+    return;
+  rocspx_context *context = solver->memory.owner.context;
+  (void)context_enter(context);
+  arena_release(&solver->memory.owner);
+  for (const linear_map *map = solver->maps; map < solver->maps + MAP_COUNT; map++) {
+    plan_release(map->given.plan);
+    plan_release(map->given.second_plan);
+  }
+  context_release(context);
+  free(solver);
 }
