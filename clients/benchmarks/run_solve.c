@@ -226,7 +226,8 @@ static void time_peers(const solve_problem *problem, bench_result *result) {
       continue;
     const timing time = time_solve(problem->session, solve_by_peer, NULL, &run);
     peer->destroy(run.state);
-    const double residual = problem->session->settings.verify ? residual_of_x(problem, 0).relative : 0;
+    const double residual =
+        problem->session->settings.verify ? residual_of_x(problem, 0).relative : 0;
     if (residual <= ROOM * problem->options.tolerance) {
       result_add_peer(result, peer->name, per_iteration(time.median_us, run.iterations));
       result_add_number(result, "peer_iterations", (double)run.iterations);

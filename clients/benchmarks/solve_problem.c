@@ -70,7 +70,8 @@ solve_problem solve_problem_create(bench_session *session, const bench_case *whi
   return problem;
 }
 
-static double relative_difference(const rocspx_dense *given, const rocspx_dense *b, int64_t column) {
+static double relative_difference(const rocspx_dense *given, const rocspx_dense *b,
+                                  int64_t column) {
   long double error = 0;
   long double norm = 0;
   for (int64_t row = 0; row < b->rows; row++) {

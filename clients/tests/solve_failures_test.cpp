@@ -250,8 +250,9 @@ TEST_F(SolveArguments, RefuseBadWaysToEnd) {
   expect_refused("absolute_tolerance is -1",
                  [](SolveCall &call) { call.options.absolute_tolerance = -1; });
   expect_refused("iterations is -1", [](SolveCall &call) { call.options.iterations = -1; });
-  expect_refused("give one of them",
-                 [](SolveCall &call) { call.options.iterations = call.options.max_iterations = 4; });
+  expect_refused("give one of them", [](SolveCall &call) {
+    call.options.iterations = call.options.max_iterations = 4;
+  });
   expect_refused("norm is 2", [](SolveCall &call) { call.options.norm = rocspx_solve_norm{2}; });
   expect_refused("reserved", [](SolveCall &call) { call.options.reserved = 1; });
   expect_refused("both or neither", [](SolveCall &call) { call.options.history_length = 3; });

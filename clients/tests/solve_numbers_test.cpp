@@ -27,7 +27,8 @@ TEST_P(SolveNumbers, EndsWhenTheKrylovSpaceIsComplete) {
   Entries entries;
   for (int64_t row = 0; row < 40; row++) {
     const auto which = static_cast<double>(row % eigenvalues);
-    entries.push_back({row, row, {1 + which, needs_hermitian(GetParam()) ? 0 : 3 * std::sin(which)}});
+    entries.push_back(
+        {row, row, {1 + which, needs_hermitian(GetParam()) ? 0 : 3 * std::sin(which)}});
   }
   for (const rocspx_type type : {ROCSPX_F64, ROCSPX_C64}) {
     System system = system_of(HostMatrix(40, 40, entries, plain_types(type)));

@@ -100,10 +100,12 @@ TEST_P(SolveObject, EachColumnEndsAsItWouldAlone) {
 
 TEST_P(SolveObject, ColumnsGoThroughTwoNarrowPlansAndThroughScaling) {
   for (const double scale : {1.0, 0x1p200}) {
-    System narrow = system_of(HostMatrix(20, 20, tridiagonal(20, -1, 4, -1), plain_types(ROCSPX_C32)));
+    System narrow =
+        system_of(HostMatrix(20, 20, tridiagonal(20, -1, 4, -1), plain_types(ROCSPX_C32)));
     narrow.use_fsai();
     System system = system_of(
-        HostMatrix(20, 20, tridiagonal(20, -scale, 4 * scale, -scale), plain_types(ROCSPX_C64)), {3});
+        HostMatrix(20, 20, tridiagonal(20, -scale, 4 * scale, -scale), plain_types(ROCSPX_C64)),
+        {3});
     system.preconditioner = narrow.preconditioner;
     ASSERT_OK(run(solver_for(system), system));
     for (int64_t column = 0; column < 3; column++) {

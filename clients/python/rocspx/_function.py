@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _abi, _combinators
-from ._arrays import Arrays, HostArrays, Operand
+from ._arrays import Arrays, HostArrays, Operand, dtype_name
 from ._host import Array
 from ._library import Handle, call
 from ._operator import Operator
@@ -71,6 +71,8 @@ class Function:
         if isinstance(arrays, HostArrays):
             arrays.overwrite(_at(y), result, what)
         else:
+            if "complex" in dtype_name(result) and "complex" not in given.dtype:
+                raise TypeError(f"{what} is complex, but b is real; make b complex")
             converted = arrays.empty((y.rows,), given.dtype)
             arrays.overwrite(converted, result, what)
             _copy(arrays, y, converted.view)

@@ -81,7 +81,9 @@ class Krylov:
         self.iterations = self.iterations + steps
         self.histories = [
             np.concatenate((earlier[:-1], row[: taken + 1]))
-            for earlier, row, taken in zip(self.histories or history[:, :0], history, steps, strict=True)
+            for earlier, row, taken in zip(
+                self.histories or history[:, :0], history, steps, strict=True
+            )
         ]
         x = self.arrays.give(self.x)
         if len(reports) == 1:

@@ -65,9 +65,7 @@ def _asks_only_for_a_plain_tolerance(options: _abi.SolveOptions) -> bool:
     return not any(others) and _abi.METHODS[options.method] != "lsmr"
 
 
-def run_narrowed(
-    krylov: Krylov, a: Operator | Function, b: Array
-) -> tuple[Solution, Error | None]:
+def run_narrowed(krylov: Krylov, a: Operator | Function, b: Array) -> tuple[Solution, Error | None]:
     if isinstance(a, Operator) and _asks_only_for_a_plain_tolerance(krylov.options):
         return _run_against_given_b(krylov, a, b)
     return _run_if_b_is_near(krylov, b)
@@ -81,8 +79,8 @@ def _run_if_b_is_near(krylov: Krylov, b: Array) -> tuple[Solution, Error | None]
     if not rounding > (krylov.options.tolerance or np.finfo(dtype).eps):
         return solution, failure
     return solution, Error(
-        f"b of {b.dtype} was rounded to the matrix's {dtype}, which changed it by {rounding:.3g} of "
-        f"its norm; {_CURE}",
+        f"b of {b.dtype} was rounded to the matrix's {dtype}, which changed it by {rounding:.3g} "
+        f"of its norm; {_CURE}",
         failure.status if failure else NOT_CONVERGED,
     )
 
@@ -99,7 +97,11 @@ def _run_against_given_b(krylov: Krylov, a: Operator, b: Array) -> tuple[Solutio
 
     solution, failure = run()
     spent = int(_worst(solution.iterations))
-    if not failure and _worst(solution.residual) > tolerance and not 0 < options.max_iterations <= spent:
+    if (
+        not failure
+        and _worst(solution.residual) > tolerance
+        and not 0 < options.max_iterations <= spent
+    ):
         # The rounding may only have tipped the residual over, and then a few more iterations do.
         options.start_from_x, options.tolerance = True, tolerance / 4
         options.max_iterations = max(options.max_iterations - spent, 0)

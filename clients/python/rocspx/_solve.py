@@ -79,8 +79,8 @@ def _take_b(traits: Traits, b: Array, vector_dtype: Any) -> tuple[Arrays, Operan
     if len(traits.precisions) > 1:
         raise Error(
             "the system has matrices of single and of double precision, and only the "
-            "preconditioner may have the lower; add vector_dtype=np.float64, or give them one dtype "
-            "with astype",
+            "preconditioner may have the lower; add vector_dtype=np.float64, or give them one "
+            "dtype with astype",
             "ROCSPX_INVALID_ARGUMENT",
         )
     arrays, right = traits.take(b, "b")
@@ -107,7 +107,7 @@ def _take_null_space(arrays: Arrays, vectors: Array, dtype: str) -> Operand:
 
 
 class Solver:
-    """`rocspx.solve` for one right-hand side after another, with the work vectors kept between them.
+    """`rocspx.solve` for one b after another, with the work vectors kept between them.
 
     The keywords are those of `rocspx.solve`. The operators may be refreshed between solves.
     """

@@ -23,7 +23,10 @@ testing::AssertionResult equals_single_solve(SpreadSystem &system, double tolera
 }
 
 class MpiSolve : public MethodTest {};
-INSTANTIATE_TEST_SUITE_P(Methods, MpiSolve, MethodTest::all(), MethodTest::name);
+// FGMRES makes the sums that GMRES does.
+INSTANTIATE_TEST_SUITE_P(Methods, MpiSolve,
+                         testing::Values(ROCSPX_CG, ROCSPX_BICGSTAB, ROCSPX_GMRES, ROCSPX_MINRES),
+                         MethodTest::name);
 
 TEST_P(MpiSolve, MatchesOneDeviceInEachType) {
   size_t turn = 0;
@@ -41,8 +44,9 @@ TEST_P(MpiSolve, AnInverseOfEachDiagonalBlockSavesIterations) {
     const bool is_hermitian = needs_hermitian(GetParam());
     rocspx_matrix *made = nullptr;
     ASSERT_OK(rocspx_mpi_agree(
-        MPI_COMM_WORLD, is_hermitian ? rocspx_fsai(system.diagonal_block(), nullptr, &made)
-                              : rocspx_spai(system.diagonal_block(), nullptr, &made, nullptr)));
+        MPI_COMM_WORLD, is_hermitian
+                            ? rocspx_fsai(system.diagonal_block(), nullptr, &made)
+                            : rocspx_spai(system.diagonal_block(), nullptr, &made, nullptr)));
     const Matrix inverse(made);
     const Plan first = plan_of(inverse);
     const Plan second = is_hermitian ? plan_of(inverse, ROCSPX_ADJOINT) : Plan();
@@ -132,7 +136,9 @@ TEST_P(MpiSolve, ProjectsANullSpaceOutOfSeveralColumns) {
                                   &options, reports));
   for (int64_t column = 0; column < 2; column++) {
     const HostVector error = downloaded(x, column) - wanted[column];
-    EXPECT_LT(norm_of({error.begin() + system.share.first, error.begin() + system.share.first + system.share.count}), 1e-8);
+    EXPECT_LT(norm_of({error.begin() + system.share.first,
+                       error.begin() + system.share.first + system.share.count}),
+              1e-8);
     EXPECT_GT(reports[column].iterations, 0);
   }
 }
@@ -144,8 +150,7 @@ TEST_P(MpiSolve, RunsAFixedCountInThePreconditionedNorm) {
   const Plan jacobi = plan_of(Matrix(inverse));
   const rocspx_operator preconditioner = operator_of(jacobi);
   system.options.iterations = 3;
-  if (GetParam() != ROCSPX_FGMRES)
-    system.options.norm = ROCSPX_NORM_PRECONDITIONED;
+  system.options.norm = ROCSPX_NORM_PRECONDITIONED;
   EXPECT_OK(system.solve(&preconditioner));
   system.single.use_jacobi();
   system.single.options = system.options;

@@ -71,7 +71,7 @@ class Keywords:
 class Endings(unittest.TestCase):
     def test_a_fixed_count_has_a_history_that_survives_pickling(self):
         solution = rocspx.solve(chain(30), np.ones(30), method="cg", iterations=4)
-        x, iterations, residual = solution
+        _, iterations, residual = solution
         self.assertEqual((iterations, len(solution.history)), (4, 5))
         self.assertEqual((solution.history[0], solution.history[-1]), (1, residual))
         shorter = rocspx.solve(chain(30), np.ones(30), method="cg", iterations=2)

@@ -174,8 +174,8 @@ void System::use_fsai(int64_t power) {
 rocspx_status System::solve() {
   b.upload();
   x.upload();
-  return rocspx_solve(context.get(), &a, preconditioner_or_null(),
-                      b.device(), x.device(), &options, &report);
+  return rocspx_solve(context.get(), &a, preconditioner_or_null(), b.device(), x.device(), &options,
+                      &report);
 }
 
 testing::AssertionResult System::report_is_true() const {

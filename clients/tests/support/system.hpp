@@ -7,7 +7,8 @@ extern "C" {
 #include "common/solution.h"
 }
 
-constexpr rocspx_solve_method solve_methods[] = {ROCSPX_CG, ROCSPX_BICGSTAB, ROCSPX_GMRES, ROCSPX_FGMRES, ROCSPX_MINRES};
+constexpr rocspx_solve_method solve_methods[] = {ROCSPX_CG, ROCSPX_BICGSTAB, ROCSPX_GMRES,
+                                                 ROCSPX_FGMRES, ROCSPX_MINRES};
 
 inline bool needs_hermitian(rocspx_solve_method method) {
   return method == ROCSPX_CG || method == ROCSPX_MINRES;
@@ -105,7 +106,8 @@ public:
 protected:
   // One that suits the method.
   static HostMatrix random_matrix(int64_t rows, rocspx_type type = ROCSPX_F64, uint64_t seed = 0) {
-    return dominant_matrix(random_square(rows, seed), plain_types(type), needs_hermitian(GetParam()));
+    return dominant_matrix(random_square(rows, seed), plain_types(type),
+                           needs_hermitian(GetParam()));
   }
 
   System system_of(const HostMatrix &matrix, const Layout &layout = {}) {

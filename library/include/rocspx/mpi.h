@@ -102,9 +102,9 @@ ROCSPX_API rocspx_status rocspx_mpi_solve(rocspx_context *context, MPI_Comm comm
 
 /* rocspx_solver_run, as rocspx_mpi_solve is rocspx_solve. The ranks give the same count of
  * columns. */
-ROCSPX_API rocspx_status rocspx_mpi_solver_run(MPI_Comm communicator,
-                                               rocspx_solver *solver, rocspx_dense b,
-                                               rocspx_dense x, const rocspx_solve_options *options,
+ROCSPX_API rocspx_status rocspx_mpi_solver_run(MPI_Comm communicator, rocspx_solver *solver,
+                                               rocspx_dense b, rocspx_dense x,
+                                               const rocspx_solve_options *options,
                                                rocspx_solve_report *reports);
 
 /* Makes one rank's failure every rank's, as the calls above do. Pass it the status of a call that

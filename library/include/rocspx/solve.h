@@ -39,7 +39,7 @@ typedef enum rocspx_solve_norm ROCSPX_ENUM_BASE {
 typedef struct rocspx_solve_report {
   size_t struct_size;
   int64_t iterations;
-  double residual; /* by default |b - A * x| / |b|, computed afresh from x; 0 if b is 0 */
+  double residual;      /* by default |b - A * x| / |b|, computed afresh from x; 0 if b is 0 */
   rocspx_status status; /* of this right-hand side */
   int32_t reserved;
 } rocspx_solve_report;
@@ -127,11 +127,11 @@ ROCSPX_API rocspx_status rocspx_solver_create(rocspx_context *context, const roc
                                               const rocspx_operator *preconditioner,
                                               rocspx_solver **solver);
 
-/* rocspx_solve for each column of b and x. It allocates only if it needs more memory than the solver
- * has kept from earlier calls. Waits.
+/* rocspx_solve for each column of b and x. It allocates only if it needs more memory than the
+ * solver has kept from earlier calls. Waits.
  *
- * Up to 16 columns iterate together, with one product of each plan for all of them, and each ends by
- * its own residual. progress sees the most iterations and the largest residual among them.
+ * Up to 16 columns iterate together, with one product of each plan for all of them, and each ends
+ * by its own residual. progress sees the most iterations and the largest residual among them.
  *
  * reports is null, or has an element for each column; only the first needs its struct_size. The
  * status is that of the first column that failed. */

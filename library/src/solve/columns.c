@@ -32,7 +32,8 @@ static void add_report(results *all, int64_t iterations, double residual, rocspx
   all->reported++;
 }
 
-static rocspx_status write_history(const column_solver *solve, int64_t column, const outcome *result) {
+static rocspx_status write_history(const column_solver *solve, int64_t column,
+                                   const outcome *result) {
   const int64_t length = solve->options.history_length;
   if (length == 0)
     return ROCSPX_OK;
@@ -89,7 +90,8 @@ static rocspx_status explain_failure(const column_solver *model, const results *
                  all->tolerance, failure->end.reason);
 }
 
-rocspx_status solve_columns(column_solver *model, work_memory *memory, rocspx_solve_report *reports) {
+rocspx_status solve_columns(column_solver *model, work_memory *memory,
+                            rocspx_solve_report *reports) {
   const int64_t count = model->work.b.cols;
   int64_t width = 0;
   TRY(reserve_work(model, memory, &width));

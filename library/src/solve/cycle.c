@@ -29,7 +29,7 @@ rocspx_status return_to_best(const column_solver *solve, solve_history *history)
 
 rocspx_status choose_result(const column_solver *solve, solve_history *history) {
   const bool keeps_current = has_run_its_count(solve, history) ||
-(solve->method->form_correction == NULL && is_near_best(history));
+                             (solve->method->form_correction == NULL && is_near_best(history));
   if (keeps_current && history->current.residual > history->best_residual) {
     TRY(run_sweep(solve, launch_store_x, (pass_args){0}));
     history->best_residual = history->current.residual;
@@ -56,13 +56,13 @@ rocspx_status set_first_iterate(column_solver *solve, solve_history *history) {
 
 /* Makes the iterate of one step of the cycle the current one, and the best if it is. Unless the
  * method can form any step's correction, the step is the last or the best. */
-static rocspx_status try_step(const column_solver *solve, solve_history *history,
-                              int64_t step) {
+static rocspx_status try_step(const column_solver *solve, solve_history *history, int64_t step) {
   const krylov_state *state = &history->state;
   const void *correction =
       solve->work.corrections[step == state->steps ? state->latest : state->best];
   if (solve->method->form_correction != NULL)
-    TRY(run_sweep(solve, solve->method->form_correction, (pass_args){.vector = correction_basis(solve), .count = step}));
+    TRY(run_sweep(solve, solve->method->form_correction,
+                  (pass_args){.vector = correction_basis(solve), .count = step}));
   if (solve->method->preconditions_from_right && solve->is_preconditioned && !is_from_left(solve)) {
     TRY(apply_scaled(alone(solve), MAP_PRECONDITIONER, correction, solve->work.product));
     correction = solve->work.product;
@@ -105,8 +105,7 @@ static rocspx_status recover_best(const column_solver *solve, solve_history *his
       return ROCSPX_OK;
     TRY(try_step(solve, history, state->best_step));
   }
-  return has_converged(solve, history) ? ROCSPX_OK
-                                       : try_step(solve, history, state->steps);
+  return has_converged(solve, history) ? ROCSPX_OK : try_step(solve, history, state->steps);
 }
 
 /* BiCGStab's iterate can grow along A's null space until it overflows, unseen by the residual. An

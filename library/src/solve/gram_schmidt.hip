@@ -1,5 +1,5 @@
-// A round of classical Gram-Schmidt, which takes a basis out of a vector w: that of GMRES, or that of
-// a null space.
+// A round of classical Gram-Schmidt, which takes a basis out of a vector w: that of GMRES, or that
+// of a null space.
 #include "solve/basis.hpp"
 
 namespace rocspx {
@@ -33,7 +33,9 @@ struct Project : Pass<Value> {
 
 template <typename Value>
 struct Subtract : Pass<Value> {
-  __device__ void visit(int64_t chunk, Wide<Value> * /*sums*/) const { subtract_projection(*this, chunk); }
+  __device__ void visit(int64_t chunk, Wide<Value> * /*sums*/) const {
+    subtract_projection(*this, chunk);
+  }
 };
 
 } // namespace

@@ -110,8 +110,8 @@ typedef struct krylov_work {
   void *second_product;
   void *preconditioned;
 
-  void *projections[2]; /* GMRES's: restart numbers for each round of Gram-Schmidt */
-  void *tables;         /* the scalars of GMRES, MINRES or LSMR */
+  void *projections[2];   /* GMRES's: restart numbers for each round of Gram-Schmidt */
+  void *tables;           /* the scalars of GMRES, MINRES or LSMR */
   void *second_direction; /* MINRES's and LSMR's */
   void *damping_rows;     /* LSMR's: the part of its left vector that the damping adds */
 } krylov_work;

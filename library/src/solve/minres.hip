@@ -1,5 +1,5 @@
-// The passes of Paige and Saunders's MINRES, with y the Lanczos vector, z = M y, q = A z the product
-// and w the direction.
+// The passes of Paige and Saunders's MINRES, with y the Lanczos vector, z = M y, q = A z the
+// product and w the direction.
 //
 // Inner products are divided by that of the first y and z, and y is stored as beta times its unit
 // vector. So no pass only normalises, and the vectors stay on the scale of the residual. The
@@ -77,7 +77,8 @@ __device__ inline double estimate_condition(MinresScalars &s) {
   return s.gain * sqrt(s.direction_square);
 }
 
-// Takes (y, z) for the next y. Where the Krylov space is complete that is mere rounding, of any sign.
+// Takes (y, z) for the next y. Where the Krylov space is complete that is mere rounding, of any
+// sign.
 template <typename Value>
 __device__ void complete_lanczos_step(const Epilogue &now, double inner_product) {
   constexpr double singular_condition = 0.1 / epsilon_of<Value>;
@@ -200,11 +201,10 @@ struct UpdateMinres : MinresPass<Value> {
   __device__ void visit(int64_t chunk, Wide<Value> *sums) const {
     const MinresScalars &s = this->known;
     Chunk<Value> *other_w = this->vector(this->given.other_direction);
-    const Chunk<Value> w =
-        (this->z[chunk].times(this->sign() / s.earlier_beta) -
-         this->vector(this->given.direction)[chunk].times(s.above) -
-         other_w[chunk].times(s.second_above))
-            .times(1 / s.diagonal);
+    const Chunk<Value> w = (this->z[chunk].times(this->sign() / s.earlier_beta) -
+                            this->vector(this->given.direction)[chunk].times(s.above) -
+                            other_w[chunk].times(s.second_above))
+                               .times(1 / s.diagonal);
     const Chunk<Value> sum = this->previous_correction[chunk] + w.times(s.step);
     if (this->given.measured != nullptr) {
       const Chunk<Value> r = this->residual[chunk].times(s.sine * s.sine) -

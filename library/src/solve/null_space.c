@@ -9,7 +9,8 @@
  * null space's own vectors, rounding in the caller's arithmetic counts too. */
 enum { ROUNDINGS_OF_B = 4, ROUNDINGS_OF_BASIS = 64 };
 
-static bool is_rounding(const column_solver *solve, vector_norm rest, vector_norm whole, int roundings) {
+static bool is_rounding(const column_solver *solve, vector_norm rest, vector_norm whole,
+                        int roundings) {
   const double epsilon = type_is_single(solve->work.b.type) ? FLT_EPSILON : DBL_EPSILON;
   return !(ratio_of(rest, whole) > roundings * epsilon);
 }

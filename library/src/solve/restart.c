@@ -46,8 +46,9 @@ static ending find_ending(const column_solver *solve, const restarts *run) {
                     "the iteration diverged (divergence most often means that a is singular and b "
                     "is not in its range, or that a needs another method)"};
   if (is_indefinite)
-    return (ending){ROCSPX_BREAKDOWN,
-                    "a is not positive definite, nor negative definite; use MINRES, BiCGStab or GMRES"};
+    return (ending){
+        ROCSPX_BREAKDOWN,
+        "a is not positive definite, nor negative definite; use MINRES, BiCGStab or GMRES"};
   if (run->stop == STOP_INDEFINITE_PRECONDITIONER)
     return (ending){ROCSPX_BREAKDOWN,
                     "the preconditioner is not positive definite, nor negative definite"};
@@ -75,7 +76,8 @@ static ending find_ending(const column_solver *solve, const restarts *run) {
 static bool cycle_diverged(const restarts *run) {
   const solve_history *history = run->history;
   return run->stop == STOP_DIVERGED || history->state.is_diverging ||
-         (run->stop == STOP_NONE && history->current.residual > DIVERGED_FACTOR * history->best_residual);
+         (run->stop == STOP_NONE &&
+          history->current.residual > DIVERGED_FACTOR * history->best_residual);
 }
 
 /* A cycle that ends above the best residual is not idle if it gained digits on its own start:
@@ -84,7 +86,8 @@ static void judge_cycle(const column_solver *solve, restarts *run, double best_b
   const solve_history *history = run->history;
   const bool diverged = cycle_diverged(run);
   run->has_diverged = run->has_diverged || diverged;
-  const bool gained_on_start = WORSE_FACTOR * history->current.residual < history->state.initial_residual;
+  const bool gained_on_start =
+      WORSE_FACTOR * history->current.residual < history->state.initial_residual;
   if (history->best_residual < (run->has_diverged ? WORTHWHILE_GAIN : 1) * best_before) {
     run->idle_cycles = 0;
     run->has_diverged = diverged || (run->has_diverged && run->stop == STOP_INDEFINITE_MATRIX);
@@ -126,8 +129,8 @@ static rocspx_status advance(column_solver *solve, restarts *run) {
     solve->seed++;
   /* Only rounding raises a residual that is minimised. The way back is only to a best that is new,
    * as from an old one the method would repeat itself. */
-  const bool is_spoiled = solve->method->minimises && !is_near_best(history) &&
-                          history->best_residual < best_before;
+  const bool is_spoiled =
+      solve->method->minimises && !is_near_best(history) && history->best_residual < best_before;
   return run->stop == STOP_DIVERGED || is_spoiled ? return_to_best(solve, history) : ROCSPX_OK;
 }
 

@@ -122,7 +122,9 @@ struct BeginCycle : Pass<Value> {
   static constexpr int sum_count = 1;
 
   __device__ void visit(int64_t chunk, Wide<Value> *sums) const {
-    const Chunk<Value> r = scaled(this->args.exponent, this->operand != nullptr ? this->operand[chunk] : true_residual(*this, chunk));
+    const Chunk<Value> r =
+        scaled(this->args.exponent,
+               this->operand != nullptr ? this->operand[chunk] : true_residual(*this, chunk));
     this->vector(this->args.work.start)[chunk] = this->direction[chunk];
     this->residual[chunk] = r;
     this->correction_buffer(0)[chunk] = {};

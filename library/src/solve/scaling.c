@@ -15,8 +15,8 @@ static vector_norm root_of(double square, int shift) {
   return norm;
 }
 
-static rocspx_status measure(const column_solver *solve, pass_launcher *launch_pass, const void *vector,
-                             vector_norm *norm) {
+static rocspx_status measure(const column_solver *solve, pass_launcher *launch_pass,
+                             const void *vector, vector_norm *norm) {
   krylov_state state;
   TRY(run_pass(solve, launch_pass, (pass_args){.vector = vector}));
   TRY(read_state(solve, &state));
@@ -69,8 +69,8 @@ rocspx_status normalize(const column_solver *solve, void *vector, vector_norm *n
 
 /* The gain in bits on a normalised input, which leaves the output normalised too. An output that
  * overflows is tried again with a smaller input, and one that vanishes with a larger. */
-static rocspx_status measure_gain(const column_solver *solve, map_role role, void *input, void *output,
-                                  int *gain) {
+static rocspx_status measure_gain(const column_solver *solve, map_role role, void *input,
+                                  void *output, int *gain) {
   const column_solver rows = over_rows(solve);
   vector_norm norm;
   int shift = 0;

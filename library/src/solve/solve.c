@@ -33,7 +33,8 @@ static rocspx_status make_model(const rocspx_solver *object, rocspx_dense b, roc
   return read_arguments(model, b, x, options);
 }
 
-static rocspx_status run(rocspx_solver *object, column_solver *model, rocspx_solve_report *reports) {
+static rocspx_status run(rocspx_solver *object, column_solver *model,
+                         rocspx_solve_report *reports) {
   if (model->work.b.cols == 0)
     return ROCSPX_OK;
   if (reports != NULL)

@@ -17,8 +17,11 @@ typedef struct solver_group {
   int64_t count;
 } solver_group;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare. */
 #define FOR_EACH_COLUMN(column, group)                                                             \
-  for (const column_solver *column = (group).first; (column) < (group).first + (group).count; (column)++)
+  for (const column_solver *column = (group).first; (column) < (group).first + (group).count;      \
+       (column)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A method finds a correction to an iterate from its residual. Its functions only enqueue. */
 typedef struct krylov_method {
@@ -138,7 +141,8 @@ rocspx_status scale_vector(const column_solver *solve, void *vector, int exponen
 /* Runs launch_project for the whole basis, with its sums taken across processes. */
 rocspx_status find_projection(const column_solver *solve, pass_args args);
 
-/* For a vector that may lie mostly in the null space: one round would leave the rounding of that. */
+/* For a vector that may lie mostly in the null space: one round would leave the rounding of that.
+ */
 rocspx_status remove_null_space_twice(const column_solver *solve, void *vector);
 
 /* A pass without an epilogue. */

@@ -1,7 +1,8 @@
 /* The steps that methods are made of. */
 #include "solve/solver.h"
 
-static rocspx_status sum_across_processes(const column_solver *solve, void *numbers, int64_t count) {
+static rocspx_status sum_across_processes(const column_solver *solve, void *numbers,
+                                          int64_t count) {
   const rocspx_solve_options *options = &solve->options;
   if (options->sum == NULL)
     return ROCSPX_OK;
@@ -9,8 +10,8 @@ static rocspx_status sum_across_processes(const column_solver *solve, void *numb
   return callback_status(options->sum(options->sum_data, parts), "options", "sum");
 }
 
-static rocspx_status run_part(const column_solver *solve, pass_launcher *launch_pass, pass_args *args,
-                              pass_part part) {
+static rocspx_status run_part(const column_solver *solve, pass_launcher *launch_pass,
+                              pass_args *args, pass_part part) {
   args->work = solve->work;
   args->part = part;
   TRY_DEVICE(launch_pass(solve->context->stream, args));
