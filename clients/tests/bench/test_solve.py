@@ -57,7 +57,7 @@ class Solve(BenchCase):
 
     def test_bad_input_is_refused(self):
         self.assert_refused("--solver is 'lu'", "-f", "solve", "--solver", "lu")
-        self.assert_refused("--precond is 'ilu'", "-f", "solve", "--precond", "ilu")
+        self.assert_refused("--precond is 'lu'", "-f", "solve", "--precond", "lu")
         self.assert_refused("--tol is '0'", "-f", "solve", "--tol", "0")
         self.assert_refused("square", "-f", "solve", "--gen", "nufft2d:8")
         self.assert_refused("not positive definite", "-f", "fsai", "--gen", "stencil5:4")
