@@ -20,7 +20,7 @@ static const flag_use uses[] = {
     {"--second", "spgemm or add", NULL},
     {"--alpha", "spmv, sddmm or gridding", "1"},
     {"--beta", "spmv, sddmm or gridding", "0"},
-    {"--vectors", "spmv, sddmm or gridding", "1"},
+    {"--vectors", "spmv, sddmm, gridding or solve", "1"},
     {"--y", "spmv or gridding", NULL},
     {"--x", "spmv, gridding or solve", NULL},
     {"--plan", "spmv or solve", "inplace"},
@@ -77,8 +77,11 @@ static void require_coherent_solve(const bench_case *model) {
   if ((model->ordering != ROCSPX_NATURAL || model->relative_shift > 0) &&
       kind != PRECONDITION_ILU && kind != PRECONDITION_IC)
     fatal("--ordering and --relative-shift need --precond ilu or ic");
-  if (model->solve.restart > 0 && model->solve.method != ROCSPX_GMRES)
-    fatal("--restart needs --solver gmres");
+  if (model->solve.restart > 0 && model->solve.method != ROCSPX_GMRES &&
+      model->solve.method != ROCSPX_FGMRES)
+    fatal("--restart needs --solver gmres or fgmres");
+  if (model->solve.method == ROCSPX_LSMR && kind != PRECONDITION_NONE)
+    fatal("--solver lsmr takes no --precond");
 }
 
 static void require_own_copy(const bench_case *model, bool is_given, const char *flag) {

@@ -76,13 +76,15 @@ static const char spai_flags[] =
 
 static const char solve_flags[] =
     "\nThe solve:\n"
-    "  --solver METHOD       cg, bicgstab or gmres (bicgstab)\n"
+    "  --solver METHOD       cg, bicgstab, gmres, fgmres, minres or lsmr (bicgstab)\n"
     "  --precond KIND        none, jacobi, spai, fsai, ilu or ic (none)\n"
     "  --power N             SPAI or FSAI on the pattern of A to this power (1)\n"
     "  --tol T               for |b - A x| / |b| (1e-8, or 1e-5 in s and c)\n"
     "  --max-iterations N    (10000)\n"
     "  --restart N           the iterations in a cycle of GMRES (30)\n"
     "  --rhs FILE, --x FILE  b and a guess, as Matrix Market arrays (A times ones, and zero)\n"
+    "  --rhs ones            b = 1\n"
+    "  --vectors N           right-hand sides; without --rhs, random after the first (1)\n"
     "  --relative-shift S    ILU or IC takes each diagonal entry times 1 + S (0)\n"
     "\nTriangular solves and ILU(0), for --rhs (random). A generator with random values gives 40 "
     "on\n"

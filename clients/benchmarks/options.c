@@ -239,10 +239,11 @@ static bool read_spai_flag(command *line) {
 }
 
 static bool read_solve_flag(command *line) {
-  static const rocspx_solve_method methods[] = {ROCSPX_CG, ROCSPX_BICGSTAB, ROCSPX_GMRES};
+  static const rocspx_solve_method methods[] = {ROCSPX_CG,     ROCSPX_BICGSTAB, ROCSPX_GMRES,
+                                                ROCSPX_FGMRES, ROCSPX_MINRES,   ROCSPX_LSMR};
   bench_case *model = &line->model;
   if (is(line, "--solver"))
-    model->solve.method = methods[choice(line, "cg|bicgstab|gmres")];
+    model->solve.method = methods[choice(line, "cg|bicgstab|gmres|fgmres|minres|lsmr")];
   else if (is(line, "--precond"))
     model->preconditioner = (preconditioner_kind)choice(line, "none|jacobi|spai|fsai|ilu|ic");
   else if (is(line, "--power"))

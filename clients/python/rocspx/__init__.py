@@ -17,7 +17,7 @@ from ._nufft import Nufft
 from ._operator import Composition, Operator, identity
 from ._precondition import SpaiReport, fsai, jacobi, spai
 from ._sddmm import sddmm
-from ._solve import Solution, SolveError, solve
+from ._solve import Solution, SolveError, Solver, solve
 from ._storage import PlanInfo
 from ._triangular import IncompleteFactors, ic, ilu, triangular
 
@@ -33,6 +33,7 @@ __all__ = [
     "PlanInfo",
     "Solution",
     "SolveError",
+    "Solver",
     "SpaiReport",
     "add",
     "bfs",

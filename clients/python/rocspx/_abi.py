@@ -26,7 +26,8 @@ PLAN_KINDS = ("in_place", "packed", "compressed")
 TRIANGLES = ("lower", "upper")
 ORDERINGS = ("natural", "multicolour")
 SIDES = ("right", "left")
-METHODS = ("bicgstab", "cg", "gmres")
+METHODS = ("bicgstab", "cg", "gmres", "fgmres", "minres", "lsmr")
+NORMS = ("plain", "preconditioned")
 DIRECTIONS = ("either", "push", "pull")
 BINARY_OPS = (
     "",
@@ -334,7 +335,13 @@ class IluOptions(Versioned):
 
 
 class Operator(Versioned):
-    _fields_ = _fields(plan=c_void_p, second_plan=c_void_p)
+    _fields_ = _fields(
+        plan=c_void_p,
+        second_plan=c_void_p,
+        apply=ApplyFunction,
+        apply_data=c_void_p,
+        adjoint=c_void_p,
+    )
 
 
 class SolveReport(Versioned):
@@ -353,4 +360,15 @@ class SolveOptions(Versioned):
         restart=c_int64,
         wait_interval=c_int64,
         progress=ProgressFunction,
+        progress_data=c_void_p,
+        sum=c_void_p,
+        sum_data=c_void_p,
+        absolute_tolerance=c_double,
+        iterations=c_int64,
+        norm=c_uint,
+        reserved=c_int32,
+        damping=c_double,
+        null_space=Dense,
+        history=c_void_p,
+        history_length=c_int64,
     )
