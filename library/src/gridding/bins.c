@@ -8,7 +8,7 @@ enum {
   MOST_STAGED_BYTES = 48 * 1024,
   /* Enough samples to pay for staging a bin, or for a box's atomics, and few enough that a crowded
    * bin is shared among many multiprocessors. */
-  INTERPOLATION_TASK_SAMPLES = 1024,
+  INTERPOLATION_TASK_SAMPLES = 2048,
   SCATTER_TASK_SAMPLES = 256,
   /* For each cell of a box. A sample is a candidate for about 8 boxes, so the partial boxes take
    * about one value for each sample. */
@@ -40,16 +40,26 @@ static int64_t staged_cells(const grid_shape *grid) {
   return cells;
 }
 
-/* A bin is long along the fastest axis, so that neighbouring samples read different banks. */
-static void cut_for_interpolation(grid_shape *grid, const rocspx_gridding_desc *gridding) {
-  static const int edges[GRID_AXES][GRID_AXES] = {
-      {1, 1, 1 << PLACE_CELL_BITS}, {1, 16, 64}, {CUBIC_BIN_EDGE, CUBIC_BIN_EDGE, 16}};
+static void cut_grid(grid_shape *grid, const int edges[GRID_AXES]) {
   for (int axis = 0; axis < GRID_AXES; axis++)
-    cut_axis(&grid->axes[axis], edges[count_axes(gridding) - 1][axis]);
-  while (staged_cells(grid) * rocspx_type_size(gridding->vector_type) > MOST_STAGED_BYTES) {
-    grid_axis *longer = &grid->axes[grid->axes[0].edge >= grid->axes[1].edge ? 0 : 1];
-    cut_axis(longer, longer->edge / 2);
-  }
+    cut_axis(&grid->axes[axis], edges[axis]);
+}
+
+/* A bin is long along the fastest axis, so that neighbouring samples read different banks. In three
+ * dimensions it has the first shape that fits, and the last fits every window and type. */
+static void cut_for_interpolation(grid_shape *grid, const rocspx_gridding_desc *gridding) {
+  enum { FULL = CUBIC_BIN_EDGE, HALF = FULL / 2 };
+  static const int shapes[][GRID_AXES] = {{1, 1, 1 << PLACE_CELL_BITS},
+                                          {1, 16, 64},
+                                          {FULL, FULL, 32},
+                                          {HALF, FULL, 32},
+                                          {FULL, FULL, 16},
+                                          {HALF, FULL, 16},
+                                          {HALF, HALF, 16}};
+  int shape = count_axes(gridding) - 1;
+  do
+    cut_grid(grid, shapes[shape++]);
+  while (staged_cells(grid) * rocspx_type_size(gridding->vector_type) > MOST_STAGED_BYTES);
 }
 
 /* A scattered bin leaves room in its box for all that its samples reach. */
