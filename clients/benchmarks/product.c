@@ -21,8 +21,7 @@ static bool is_zero(rocspx_scalar scalar) {
   return scalar.real == 0 && scalar.imag == 0;
 }
 
-/* The result of one call. With beta = 0 it starts from NaN, unless y was given. */
-static rocspx_dense multiply_once(const product_problem *problem, gpu_work *work, void *data) {
+rocspx_dense multiply_once(const product_problem *problem, gpu_work *work, void *data) {
   const bench_session *session = problem->session;
   const operand *y = &problem->y;
   if (is_zero(problem->which->beta) && problem->which->y_path == NULL)

@@ -11,6 +11,9 @@ rocspx_dense vector_shape(const bench_case *which, rocspx_type type, int64_t len
 /* Stores the case's alpha and beta in the problem, in the type of its operands. */
 void set_peer_scalars(product_problem *problem);
 
+/* The result of one call, on the host. With beta = 0 it starts from NaN, unless y was given. */
+rocspx_dense multiply_once(const product_problem *problem, gpu_work *work, void *data);
+
 /* Runs the work once, gives the verdict if the session verifies, and writes --out. Call it after
  * the timing, to catch what one call leaves for the next. */
 void check_product(const product_problem *problem, const expected_product *expected, gpu_work *work,

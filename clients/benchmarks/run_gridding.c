@@ -102,17 +102,36 @@ static void describe_plan(const gridding_run *run, double setup_us, bench_result
   result_add_number(result, "plan_bytes", (double)info.bytes);
 }
 
-static void check(gridding_run *run, bench_result *result) {
+/* The host would take minutes and many gigabytes over all of a large product. A prime step leaves
+ * rows in every bin of the grid. */
+static int64_t choose_row_step(rocspx_dense y, int64_t nnz) {
+  enum { MOST_SUMS = 1 << 24, MOST_TERMS = 1 << 29, PRIME_STEP = 101 };
+  return y.rows * y.cols <= MOST_SUMS && nnz * y.cols <= MOST_TERMS ? 1 : PRIME_STEP;
+}
+
+static void verify(const gridding_run *run, rocspx_dense y, bench_result *result) {
   const product_problem *problem = &run->problem;
   const bench_case *which = problem->which;
+  const int64_t step = choose_row_step(y, result->nnz);
   rocspx_gridding_desc on_host = run->gridding;
   on_host.coordinates = run->coordinates.host;
-  expected_product expected = {0};
-  if (problem->session->settings.verify)
-    expected = reference_gridding(&on_host, which->operation, which->alpha, problem->x.host,
-                                  which->beta, problem->y.host);
-  check_product(problem, &expected, apply, run, result);
+  expected_product expected =
+      reference_gridding(&on_host, which->operation, which->alpha, problem->x.host, which->beta,
+                         problem->y.host, step);
+  const mismatch wrong = find_mismatch(&expected, every_nth_row(y, step));
+  result_set_verdict(result, wrong.found ? wrong.text : NULL);
+  result_add_number(result, "verified_row_step", (double)step);
   expected_product_release(&expected);
+}
+
+static void check_and_write(gridding_run *run, bench_result *result) {
+  const product_problem *problem = &run->problem;
+  rocspx_dense y = multiply_once(problem, apply, run);
+  if (problem->session->settings.verify)
+    verify(run, y, result);
+  if (problem->which->out_path != NULL)
+    require_ok(rocspx_mtx_write_dense(problem->which->out_path, y));
+  rocspx_mtx_release_dense(&y);
 }
 
 void run_gridding(bench_session *session, const bench_case *which, bench_result *result) {
@@ -121,7 +140,7 @@ void run_gridding(bench_session *session, const bench_case *which, bench_result 
                         operand_bytes(&run.problem.y);
   describe_plan(&run, time_set_up(session, create_plan, destroy_plan, &run).median_us, result);
   result->time = time_enqueued(session, apply, &run, result->floor_bytes);
-  check(&run, result);
+  check_and_write(&run, result);
 
   destroy_plan(&run);
   operand_release(session, &run.coordinates);

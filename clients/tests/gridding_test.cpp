@@ -70,15 +70,17 @@ struct Gridding {
   }
 
   testing::AssertionResult matches(rocspx_operation operation, rocspx_scalar alpha,
-                                   const Vectors &x, rocspx_scalar beta, const Vectors &y) const {
+                                   const Vectors &x, rocspx_scalar beta, const Vectors &y,
+                                   int64_t row_step = 1) const {
     rocspx_gridding_desc on_host = desc;
     on_host.coordinates = coordinates.host();
     if (desc.weights.data != nullptr)
       on_host.weights = weights.host();
     const std::vector<char> result = y.download();
     expected_product expected =
-        reference_gridding(&on_host, operation, alpha, x.host(), beta, y.host());
-    const mismatch wrong = find_mismatch(&expected, y.view_of(result.data()));
+        reference_gridding(&on_host, operation, alpha, x.host(), beta, y.host(), row_step);
+    const mismatch wrong =
+        find_mismatch(&expected, every_nth_row(y.view_of(result.data()), row_step));
     expected_product_release(&expected);
     if (!wrong.found)
       return testing::AssertionSuccess();
@@ -129,6 +131,30 @@ TEST_F(GriddingPlan, EachWidthIsRightInEachDimensionAndType) {
   for (int64_t width = 2; width <= 8; width++)
     for (const auto &sizes : grids)
       Gridding(context(), sizes, 70, width, value_types[turn++ % 4]).expect_right({}, 0);
+}
+
+// The size of a cell and the width choose among five shapes of bin.
+TEST_F(GriddingPlan, EachShapeOfBinInterpolates) {
+  for (const rocspx_type type : {ROCSPX_C32, ROCSPX_C64})
+    for (const int64_t width : {4, 6, 8}) {
+      Gridding gridding(context(), {9, 9, 35}, 60, width, type);
+      ASSERT_OK(gridding.create(ROCSPX_FORWARD));
+      const Vectors x = gridding.input(ROCSPX_FORWARD);
+      const Vectors y = gridding.output(ROCSPX_FORWARD);
+      gridding.enqueue(rocspx_real(1), x, rocspx_real(0), y);
+      EXPECT_TRUE(gridding.matches(ROCSPX_FORWARD, rocspx_real(1), x, rocspx_real(0), y));
+    }
+}
+
+TEST_F(GriddingPlan, TheReferenceCanCheckSomeOfTheRows) {
+  Gridding gridding(context(), {5, 6, 9}, 45, 4, ROCSPX_C32);
+  gridding.for_each_plan([&](rocspx_operation operation) {
+    const Vectors x = gridding.input(operation, {2, true});
+    const Vectors y = gridding.output(operation, {2});
+    gridding.enqueue(rocspx_real(2), x, rocspx_real(3), y);
+    EXPECT_TRUE(gridding.matches(operation, rocspx_real(2), x, rocspx_real(3), y, 7));
+    EXPECT_FALSE(gridding.matches(operation, rocspx_real(2.01), x, rocspx_real(3), y, 7));
+  });
 }
 
 TEST_F(GriddingPlan, GridsMayBeNarrowerThanTheWindow) {

@@ -20,6 +20,7 @@ class Gridding(BenchCase):
             ("nufft3d_large:6", (216, 216, 216**2)),
         ):
             (line,) = self.lines("-f", "gridding", "--gen", name)
+            self.assertEqual(line["verified_row_step"], 1)
             self.assertEqual((line["rows"], line["cols"], line["nnz"]), sizes)
 
     def test_only_trajectories_are_gridded(self):
