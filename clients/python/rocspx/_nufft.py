@@ -71,7 +71,7 @@ class Nufft(Operator):
         self._traits = Traits(
             is_complex=True,
             devices=frozenset({self._gridding.device}),
-            image_shapes=frozenset({self.image_shape}),
+            coil_shapes=frozenset(self._ends),
         )
 
     @property

@@ -81,7 +81,7 @@ class Operator(ABC):
         """The product with a vector, or an array's columns. With an Operator, their Composition."""
         if isinstance(other, Operator):
             return Composition(self, other)
-        if self._traits.image_shapes:
+        if self._traits.coil_shapes:
             rows = self._traits.flattened(other, self.shape[1])
             if rows is not None:
                 return self.matvec(rows) if rows.ndim == 1 else self.matvec(rows.T).T

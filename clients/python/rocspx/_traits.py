@@ -22,7 +22,7 @@ class Traits:
     is_complex: bool = False
     devices: frozenset[Device] = frozenset()
     storages: frozenset[Storage] = frozenset()  # of its matrices
-    image_shapes: frozenset[tuple[int, ...]] = frozenset()  # of its non-uniform FFTs
+    coil_shapes: frozenset[tuple[int, ...]] = frozenset()  # a Nufft's image, and its samples
 
     @staticmethod
     def union(all_traits: Iterable["Traits"]) -> "Traits":
@@ -32,7 +32,7 @@ class Traits:
             any(traits.is_complex for traits in each),
             frozenset().union(*(traits.devices for traits in each)),
             frozenset().union(*(traits.storages for traits in each)),
-            frozenset().union(*(traits.image_shapes for traits in each)),
+            frozenset().union(*(traits.coil_shapes for traits in each)),
         )
 
     @cached_property
@@ -44,13 +44,13 @@ class Traits:
         return is_tensor(vectors) and (vectors.requires_grad or bool(self.tracked))
 
     def flattened(self, array: Array, length: int) -> Array:
-        """An image as a vector of that length, or a stack of images as rows. None for any other
-        array, and for one that is such vectors already."""
-        shape = tuple(getattr(array, "shape", ())) if self.image_shapes else ()
+        """An image as a vector of that length, or the images or samples of several coils as rows.
+        None for any other array, and for one that is such vectors already."""
+        shape = tuple(getattr(array, "shape", ())) if self.coil_shapes else ()
         if len(shape) < 2 or (len(shape) == 2 and shape[0] == length):
             return None
-        for coils, image in (((), shape), (shape[:1], shape[1:])):
-            if image in self.image_shapes and math.prod(image) == length:
+        for coils, each in (((), shape), (shape[:1], shape[1:])):
+            if each in self.coil_shapes and math.prod(each) == length:
                 return array.reshape(*coils, length)
         return None
 

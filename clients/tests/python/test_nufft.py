@@ -86,6 +86,20 @@ class Transforms:
             solution = rocspx.solve(normal, self.array(b), method="cg")
             assert_within(1e-5, self.host(solution.x), np.linalg.solve(dense, flat[0]))
 
+    def test_compositions_and_solve_take_coils(self):
+        nufft, direct = self.make((4, 5))
+        samples = random_array((3, 90), np.complex128)
+        assert_within(1e-5, self.times(2 * nufft.H, samples), 2 * samples @ direct.conj())
+        images = nufft.H @ self.array(samples)
+        solution = rocspx.solve(nufft.H @ nufft, images, x0=0 * images, method="cg")
+        assert_within(1e-4, self.host(solution.x), np.linalg.pinv(direct) @ samples.T)
+
+    def test_least_squares(self):
+        nufft, direct = self.make((4, 5))
+        samples = random_array((90,), np.complex128)
+        solution = rocspx.solve(nufft, self.array(samples), method="lsmr")
+        assert_within(1e-4, self.host(solution.x), np.linalg.pinv(direct) @ samples)
+
     def test_density_compensation_inverts_radial_sampling(self):
         spokes = np.outer(np.exp(1j * np.pi * np.arange(40) / 40), np.arange(-32, 32) * np.pi / 32)
         coordinates = np.stack([spokes.real.ravel(), spokes.imag.ravel()], axis=1)
