@@ -10,7 +10,7 @@ from . import _abi
 from ._arrays import Operand, type_code
 from ._csr import Csr
 from ._device import Device
-from ._library import Handle, call, exclusive
+from ._library import Error, Handle, call, exclusive
 from ._matrix import Matrix, as_matrix
 from ._operator import Operator
 from ._pickling import Reduced, reduced, restores
@@ -58,7 +58,8 @@ class _InverseStorage(Storage):
         super().__init__(self.matrix._stored(f"{recipe.name}()"), self.matrix._options)
         if not self.dtype:
             raise TypeError(f"{recipe.name}() needs values, and this matrix is a pattern")
-        self._values_can_change = self.is_borrowed or isinstance(matrix, Matrix)
+        self._takes_updates = isinstance(matrix, Matrix)
+        self._plans_refresh = True  # as all of these can
 
     def _create(self, product: Product, options: PlanOptions, no_refresh: bool) -> _Plan:
         arguments = self.recipe.arguments(
@@ -71,10 +72,23 @@ class _InverseStorage(Storage):
         return _Plan(product, handle)
 
     def refresh(self) -> bool:
-        if not super().refresh() and self._values_can_change:
-            for plan in self._distinct_plans():
-                call("plan_refresh", plan.handle)
-        return self._values_can_change
+        """Matrix.update() has left nothing to do."""
+        return super().refresh() or self._takes_updates
+
+    def _refresh_plans(self) -> None:
+        super()._refresh_plans()
+        if not self.is_borrowed:
+            self._drop_failed_plans()
+
+    def _drop_failed_plans(self) -> None:
+        """An update waits anyway. A pivot that fails is then raised by each use of this operator,
+        which tries to plan again, and not once by whichever call waits next."""
+        try:
+            call("context_synchronize", self.device.context)
+        except Error as error:
+            if error.status not in ("ROCSPX_BREAKDOWN", "ROCSPX_NOT_FINITE"):
+                raise
+            self.free_plans()
 
 
 class _Inverse(Operator):
@@ -148,6 +162,10 @@ def triangular(matrix: Any, *, lower: bool = True, unit_diagonal: bool = False) 
     The other triangle plays no part, and with `unit_diagonal` neither does the diagonal.
     """
     recipe = _Triangle(_abi.flag(lower, "lower"), _abi.flag(unit_diagonal, "unit_diagonal"))
+    if isinstance(matrix, Matrix) and matrix._operation != "forward":
+        stored = matrix._transposed(matrix._operation)
+        storage = _InverseStorage(stored, replace(recipe, lower=not recipe.lower))
+        return _Inverse(storage, matrix._operation)
     return _Inverse(_InverseStorage(matrix, recipe))
 
 

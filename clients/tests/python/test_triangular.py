@@ -2,6 +2,8 @@
 
 import pickle
 import unittest
+from importlib import import_module
+from importlib.util import find_spec
 
 import numpy as np
 import rocspx
@@ -61,9 +63,44 @@ class Triangular(InverseCase):
             self.assert_inverts(operator, dense)
         self.assert_inverts(pickle.loads(pickle.dumps(t.H)), a.conj().T)
 
+    def test_the_triangle_of_a_transpose(self):
+        for dtype in (np.float64, np.complex128):
+            a = dominant(dtype)
+            matrix = rocspx.Matrix(sparse(a))
+            self.assert_inverts(rocspx.triangular(matrix.T), np.tril(a.T))
+            self.assert_inverts(rocspx.triangular(matrix.H, lower=False), np.triu(a.conj().T))
+
+    @unittest.skipUnless(find_spec("torch"), "torch is not installed")
+    def test_gradients_flow_to_b(self):
+        torch = import_module("torch")
+        real, complex_ = (sparse(dominant(dtype, n=8)) for dtype in (np.float64, np.complex128))
+        for inverse, shape in (
+            (rocspx.triangular(real), (8,)),
+            (rocspx.triangular(complex_, lower=False).T, (8, 2)),
+            (rocspx.ilu(complex_, ordering="multicolour"), (8,)),
+        ):
+            b = torch.tensor(np.ones(shape, inverse.dtype), requires_grad=True)
+            self.assertTrue(
+                torch.autograd.gradcheck(
+                    lambda b, m=inverse: torch.as_tensor(m @ b), b, fast_mode=True
+                )
+            )
+
     def test_a_real_matrix_takes_complex_vectors(self):
         a, b = np.tril(dominant(np.float64)), np.arange(30) * (1 + 2j) + 1
         np.testing.assert_allclose(a @ (rocspx.triangular(sparse(a)) @ b), b)
+
+    def test_the_nan_with_all_bits_set_is_only_a_nan(self):
+        """Those bits also mark a result that is still to come."""
+        for dtype in DTYPES:
+            a, b = sparse(np.eye(3, dtype=dtype) + np.eye(3, k=-2, dtype=dtype)), np.ones(3, dtype)
+            b[:1].view(np.uint8)[:] = 0xFF
+            for inverse in (rocspx.triangular(a, unit_diagonal=True), rocspx.ilu(a)):
+                np.testing.assert_array_equal(np.isnan(inverse @ b), [True, False, True])
+            a.data[:1] = b[:1]
+            for make in (rocspx.ilu, rocspx.ic):
+                with self.assertRaisesRegex(rocspx.Error, "row 0 of the factors"):
+                    make(a)
 
     def test_refusals(self):
         with self.assertRaisesRegex(rocspx.Error, "row 1, counted from 0, has zero"):
@@ -109,3 +146,36 @@ class IncompleteFactors(InverseCase):
         self.assert_inverts(rocspx.ic(a, shift=1), np.array([[2, 2], [2, 5]]))
         with self.assertRaisesRegex(ValueError, "use one of natural, multicolour"):
             rocspx.ilu(a, ordering="red")
+
+
+class NewValues(InverseCase):
+    def test_an_update_reaches_the_same_plans(self):
+        a = dominant(np.float64, hermitian=True)
+        matrix = rocspx.Matrix(sparse(a))
+        lower, ilu, ic = (make(matrix) for make in (rocspx.triangular, rocspx.ilu, rocspx.ic))
+        doubled, plan = 2 * ilu.T, ilu._forward_plan()
+        for _ in range(2):
+            a = a + np.diag(np.arange(30))
+            matrix.update(sparse(a))
+            whole = product_of(plain_ilu(a))
+            self.assert_inverts(lower, np.tril(a))
+            self.assert_inverts(ilu, whole)
+            self.assert_inverts(doubled, whole.T / 2)
+            ic.refresh()
+            self.assert_inverts(ic, whole)
+        self.assertIs(ilu._forward_plan(), plan)
+
+    def test_a_pivot_that_an_update_spoils_fails_each_use_and_nothing_else(self):
+        good, singular = np.array([[1.0, 2], [2, 5]]), np.array([[1.0, 2], [2, 4]])
+        matrix = rocspx.Matrix(sparse(good))
+        ilu, lower = rocspx.ilu(matrix), rocspx.triangular(matrix)
+        doubled = 2 * ilu
+        for _ in range(2):
+            self.assert_inverts(doubled, good / 2)
+            matrix.update(sparse(singular))
+            np.testing.assert_array_equal(matrix @ np.ones(2), [3, 6])
+            self.assert_inverts(lower, np.tril(singular))
+            for operator in (ilu, ilu, doubled):
+                with self.assertRaisesRegex(rocspx.Error, "row 1, .* zero pivot"):
+                    operator @ np.ones(2)
+            matrix.update(sparse(good))
