@@ -1,6 +1,7 @@
 #include "operand.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "common/fatal.h"
 
@@ -28,6 +29,30 @@ operand operand_create(const bench_session *session, rocspx_dense shape, const c
   dense.device = dense.host;
   dense.device.data = session_upload(session, dense.host.data, operand_bytes(&dense));
   return dense;
+}
+
+const char *rhs_file(const bench_case *which) {
+  return which->rhs_path != NULL && strcmp(which->rhs_path, "ones") != 0 ? which->rhs_path : NULL;
+}
+
+operand operand_create_rhs(const bench_session *session, const bench_case *which,
+                           rocspx_dense shape, uint64_t seed) {
+  const operand b = operand_create(session, shape, rhs_file(which), seed);
+  if (which->rhs_path != NULL && rhs_file(which) == NULL) {
+    fill_with_ones(b.host);
+    operand_upload(session, &b);
+  }
+  return b;
+}
+
+void fill_with_ones(rocspx_dense dense) {
+  for (int64_t element = 0; element < dense.rows * dense.cols; element++)
+    set_value(dense.data, dense.type, element, (wide_value){1, 0});
+}
+
+void operand_upload(const bench_session *session, const operand *dense) {
+  require_ok(
+      rocspx_copy(session->context, dense->device.data, dense->host.data, operand_bytes(dense)));
 }
 
 void operand_release(const bench_session *session, operand *dense) {

@@ -16,6 +16,7 @@ bool has_incomplete_factors(const bench_case *which) {
 rocspx_plan *create_incomplete_factors(const bench_case *which, rocspx_matrix *matrix) {
   const rocspx_ilu_options options = {.struct_size = sizeof options,
                                       .ordering = which->ordering,
+                                      .shift = which->shift,
                                       .relative_shift = which->relative_shift};
   rocspx_plan *plan = NULL;
   if (which->preconditioner == PRECONDITION_IC)

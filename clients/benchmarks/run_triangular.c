@@ -41,7 +41,7 @@ static triangular_problem make_problem(bench_session *session, const bench_case 
                                       .factorises = factorises,
                                       .host = host_matrix_tile(host, 1, types_of(host)),
                                       .device = {.struct_size = sizeof problem.device},
-                                      .b = operand_create(session, shape, which->rhs_path, B_SEED),
+                                      .b = operand_create_rhs(session, which, shape, B_SEED),
                                       .x = operand_create(session, shape, NULL, 0)};
   if (which->source.kind == SOURCE_GENERATOR && session->source.values == NULL)
     make_dominant(&problem.host);

@@ -2,16 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #include "common/fatal.h"
 
 enum { DEFAULT_MAX_ITERATIONS = 10000 };
-
-static void upload(const bench_session *session, const operand *vector) {
-  require_ok(
-      rocspx_copy(session->context, vector->device.data, vector->host.data, operand_bytes(vector)));
-}
 
 static rocspx_dense one_column(rocspx_dense dense, int64_t column) {
   dense.data = (char *)dense.data + column * dense.col_stride * rocspx_type_size(dense.type);
@@ -19,26 +13,13 @@ static rocspx_dense one_column(rocspx_dense dense, int64_t column) {
   return dense;
 }
 
-static void fill_with_ones(rocspx_dense dense) {
-  for (int64_t element = 0; element < dense.rows * dense.cols; element++)
-    set_value(dense.data, dense.type, element, (wide_value){1, 0});
-}
-
-static const char *b_file(const bench_case *which) {
-  return which->rhs_path != NULL && strcmp(which->rhs_path, "ones") != 0 ? which->rhs_path : NULL;
-}
-
 /* By default the first column is A * 1, and any others stay random. */
 static void generate_b(const solve_problem *problem) {
-  if (problem->which->rhs_path != NULL) {
-    fill_with_ones(problem->b.host);
-  } else {
-    rocspx_dense ones = operand_download(problem->session, &problem->x);
-    fill_with_ones(ones);
-    host_multiply(&problem->matrix->host, one_column(ones, 0), one_column(problem->b.host, 0));
-    rocspx_mtx_release_dense(&ones);
-  }
-  upload(problem->session, &problem->b);
+  rocspx_dense ones = operand_download(problem->session, &problem->x);
+  fill_with_ones(ones);
+  host_multiply(&problem->matrix->host, one_column(ones, 0), one_column(problem->b.host, 0));
+  rocspx_mtx_release_dense(&ones);
+  operand_upload(problem->session, &problem->b);
 }
 
 solve_problem solve_problem_create(bench_session *session, const bench_case *which) {
@@ -55,9 +36,9 @@ solve_problem solve_problem_create(bench_session *session, const bench_case *whi
                            .which = which,
                            .matrix = matrix,
                            .options = which->solve,
-                           .b = operand_create(session, shape, b_file(which), 0),
+                           .b = operand_create_rhs(session, which, shape, 0),
                            .x = operand_create(session, x_shape, which->x_path, 0)};
-  if (b_file(which) == NULL)
+  if (which->rhs_path == NULL)
     generate_b(&problem);
 
   rocspx_solve_options *options = &problem.options;
@@ -85,7 +66,7 @@ static double relative_difference(const rocspx_dense *given, const rocspx_dense 
 
 double find_b_rounding(const solve_problem *problem) {
   const rocspx_dense *b = &problem->b.host;
-  const char *path = b_file(problem->which);
+  const char *path = rhs_file(problem->which);
   if (path == NULL || !is_single_type(b->type))
     return 0;
   rocspx_dense given;
@@ -104,7 +85,7 @@ double find_b_rounding(const solve_problem *problem) {
 
 void reset_solution(const solve_problem *problem) {
   if (problem->options.start_from_x)
-    upload(problem->session, &problem->x);
+    operand_upload(problem->session, &problem->x);
   else
     session_poison(problem->session, problem->x.device.data, operand_bytes(&problem->x));
 }

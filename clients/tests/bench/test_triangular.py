@@ -28,6 +28,9 @@ class Triangular(BenchCase):
         ):
             self.lines("--mtx", a, "--rhs", b, "--out", out, "-f", *flags.split())
             self.assertEqual(numbers(out), expected)
+        self.lines("--mtx", a, "--rhs", "ones", "--out", out, "-f", "trsv")
+        self.assertEqual(numbers(out), [0.5, 0.0625])
+        self.lines("--mtx", a, "--rhs", "ones", "-f", "ilu")
 
     def test_preconditioners(self):
         def iterations(*flags):
@@ -37,6 +40,13 @@ class Triangular(BenchCase):
         plain = iterations()
         self.assertLess(iterations("--precond", "ilu", "--ordering", "multicolour"), plain)
         self.assertLess(iterations("--precond", "ic", "--relative-shift", "0.01"), plain)
+
+    def test_a_shift_stands_in_for_a_missing_diagonal(self):
+        a = self.folder / "a.mtx"
+        a.write_text("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 3\n2 1 1\n")
+        flags = "-f", "solve", "--mtx", a, "--solver", "gmres", "--precond", "ilu"
+        self.assert_refused("zero pivot; set shift", *flags)
+        self.lines(*flags, "--shift", "1")
 
     def test_flags_that_would_have_no_effect_are_refused(self):
         self.assert_refused("--uplo is for -f trsv", "-f", "ilu", "--uplo", "U")
