@@ -63,6 +63,7 @@ typedef struct bench_case {
 
   rocspx_triangle triangle;
   rocspx_ordering ordering;
+  double shift;
   double relative_shift;
 
   rocspx_solve_options solve;

@@ -44,6 +44,7 @@ static const flag_use uses[] = {
     {"--rhs", "solve, trsv or ilu", NULL},
     {"--uplo", "trsv", NULL},
     {"--ordering", "ilu or solve", "natural"},
+    {"--shift", "solve", NULL},
     {"--relative-shift", "solve", NULL},
 };
 
@@ -74,9 +75,9 @@ static void require_coherent_solve(const bench_case *model) {
     fatal("--eps needs --precond spai");
   if (model->spai.power > 1 && kind != PRECONDITION_SPAI && kind != PRECONDITION_FSAI)
     fatal("--power needs --precond spai or fsai");
-  if ((model->ordering != ROCSPX_NATURAL || model->relative_shift > 0) &&
+  if ((model->ordering != ROCSPX_NATURAL || model->shift > 0 || model->relative_shift > 0) &&
       kind != PRECONDITION_ILU && kind != PRECONDITION_IC)
-    fatal("--ordering and --relative-shift need --precond ilu or ic");
+    fatal("--ordering, --shift and --relative-shift need --precond ilu or ic");
   if (model->solve.restart > 0 && model->solve.method != ROCSPX_GMRES &&
       model->solve.method != ROCSPX_FGMRES)
     fatal("--restart needs --solver gmres or fgmres");

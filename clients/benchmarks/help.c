@@ -85,10 +85,10 @@ static const char solve_flags[] =
     "  --rhs FILE, --x FILE  b and a guess, as Matrix Market arrays (A times ones, and zero)\n"
     "  --rhs ones            b = 1\n"
     "  --vectors N           right-hand sides; without --rhs, random after the first (1)\n"
+    "  --shift S             ILU or IC adds S to each diagonal entry, stored or not (0)\n"
     "  --relative-shift S    ILU or IC takes each diagonal entry times 1 + S (0)\n"
-    "\nTriangular solves and ILU(0), for --rhs (random). A generator with random values gives 40 "
-    "on\n"
-    "the diagonal and -1 elsewhere:\n"
+    "\nTriangular solves and ILU(0), for --rhs FILE or ones (random). A generator with random\n"
+    "values gives 40 on the diagonal and -1 elsewhere:\n"
     "  --uplo L|U            the triangle of trsv (L)\n"
     "  --ordering ORDER      natural or multicolour, also for --precond ilu or ic (natural)\n";
 

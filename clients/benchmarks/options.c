@@ -258,6 +258,8 @@ static bool read_solve_flag(command *line) {
     model->triangle = (rocspx_triangle)choice(line, "L|U");
   else if (is(line, "--ordering"))
     model->ordering = (rocspx_ordering)choice(line, "natural|multicolour");
+  else if (is(line, "--shift"))
+    model->shift = positive_number(line);
   else if (is(line, "--relative-shift"))
     model->relative_shift = positive_number(line);
   else if (is(line, "--rhs"))

@@ -54,9 +54,11 @@ def _as_operator(given: Any, name: str, device: int | None) -> Operator | Functi
 
 
 def _flat(a: Operator | Function, array: Array, axis: int) -> Array:
-    """An image of a Nufft in the system stands for its pixels in C order."""
+    """An image of a Nufft in the system stands for its pixels in C order, and coils for columns."""
     flat = a._traits.flattened(array, a.shape[axis]) if isinstance(a, Operator) else None
-    return array if flat is None else flat
+    if flat is None:
+        return array
+    return flat.T if flat.ndim == 2 else flat
 
 
 def _system_traits(operators: _Operators, b: Array) -> Traits:

@@ -76,11 +76,13 @@ static void tune_inverses(device_family family, device_tuning *row) {
 }
 
 static void tune_triangles(device_family family, device_tuning *row) {
-  /* More would mostly poll, and slow the loads of those whose turn it is. */
+  /* Twice as many solve no faster, and their polling makes the set-up up to 6 times as long. With
+   * half as many, a large matrix takes half as long again to factorise. */
   row->waiting_threads = pick(family, 1024, 1024, 1024, 1024);
-  /* Passing the gate takes about as long as two levels do. */
+  /* With 2, a solve is up to 6% slower. With 6 it is no faster. */
   row->gate_levels = pick(family, 3, 3, 3, 3);
-  /* So few rows can poll at no cost, and a long one gets time for its early batches. */
+  /* An estimate: so few rows poll at little cost, and a long one gets time for its early batches.
+   */
   row->gate_rows = pick(family, 256, 256, 256, 256);
 }
 
