@@ -32,6 +32,28 @@ std::vector<Shape> analytics_shapes() {
   return shapes;
 }
 
+// Every third vertex is dangling, and the others have so many parallel edges to one hub.
+Pattern with_hub(int64_t vertices, size_t repeats) {
+  Pattern pattern{vertices, std::vector<std::vector<int64_t>>(vertices)};
+  for (int64_t vertex = 0; vertex < vertices; vertex++) {
+    if (vertex % 3 == 2)
+      continue;
+    pattern.rows[vertex].assign(repeats, vertices / 2);
+    pattern.rows[vertex].push_back(vertex * 7 % vertices);
+  }
+  return pattern;
+}
+
+// What rounding may add to the ranks' distance. It grows with the terms of a hub's sum.
+double rank_rounding(const Pattern &pattern, rocspx_type type) {
+  std::vector<int64_t> terms(pattern.rows.size() + 1);
+  for (const auto &row : pattern.rows)
+    for (const int64_t column : row)
+      terms[column]++;
+  const auto most = static_cast<double>(*std::max_element(terms.begin(), terms.end()));
+  return (type == ROCSPX_F32 ? 1e-6 : 1e-14) * (1 + most / 1000);
+}
+
 std::vector<std::set<int64_t>> neighbours_of(const HostGraph &host) {
   std::vector<std::set<int64_t>> neighbours(host.cols);
   for (int64_t from = 0; from < host.cols; from++)
@@ -155,7 +177,11 @@ TEST_F(GraphAnalytics, CountsTrianglesInRowsLongerThanTheHashTable) {
 
 TEST_F(GraphAnalytics, RanksAsThePowerMethodDoesAndStopsAtTheTolerance) {
   size_t turn = 0;
-  for (const Shape &shape : analytics_shapes()) {
+  std::vector<Shape> shapes = analytics_shapes();
+  shapes.push_back({"a hub with more than a block's share", with_hub(900, 20)});
+  shapes.push_back({"a hub that needs a plan", with_hub(900, 56)});
+  shapes.push_back({"more than the emulator's shared memory", with_hub(1500, 80)});
+  for (const Shape &shape : shapes) {
     SCOPED_TRACE(shape.name);
     const rocspx_type weight_type = turn % 4 == 3 ? ROCSPX_NO_TYPE : graph_types[turn % 6];
     const rocspx_type type = turn % 2 == 0 ? ROCSPX_F64 : ROCSPX_F32;
@@ -174,8 +200,9 @@ TEST_F(GraphAnalytics, RanksAsThePowerMethodDoesAndStopsAtTheTolerance) {
     };
     const Numbers last = after(report.iterations);
     const Numbers before = after(report.iterations - 1);
-    EXPECT_LT(distance_between(ranks.download(), last), type == ROCSPX_F32 ? 1e-6 : 1e-14);
-    EXPECT_NEAR(report.change, static_cast<double>(distance_between(last, before)), 1e-6);
+    EXPECT_LT(distance_between(ranks.download(), last), rank_rounding(shape.pattern, type));
+    EXPECT_NEAR(report.change, static_cast<double>(distance_between(last, before)),
+                rank_rounding(shape.pattern, type));
     EXPECT_LT(report.change, options.tolerance);
     if (report.iterations > 1) {
       EXPECT_GE(distance_between(before, after(report.iterations - 2)), options.tolerance);
@@ -184,29 +211,31 @@ TEST_F(GraphAnalytics, RanksAsThePowerMethodDoesAndStopsAtTheTolerance) {
 }
 
 TEST_F(GraphAnalytics, RanksWithPersonalizationDanglingWeightsAndAStart) {
-  const HostGraph host(random_digraph(2), plain_types(), {1e-300, 1e308, 3});
-  const Graph graph = host.upload(context());
-  const Numbers jumps = draw({0, 0, 2}, host.cols, 1);
-  const Numbers dangling = draw({0, 1, 5}, host.cols, 2);
-  const Numbers start = draw({0, 3}, host.cols, 3);
-  for (const rocspx_type type : {ROCSPX_F32, ROCSPX_F64}) {
-    const DeviceNumbers device_jumps(context(), type, jumps);
-    const DeviceNumbers device_dangling(context(), type, dangling);
-    const DeviceNumbers ranks(context(), type, start);
-    auto options = sized<rocspx_pagerank_options>();
-    options.damping = 0.9;
-    options.max_iterations = 3;
-    options.personalization = device_jumps.view();
-    options.dangling = device_dangling.view();
-    options.start = ranks.view();
-    auto report = sized<rocspx_pagerank_report>();
-    EXPECT_FAILS(rocspx_pagerank(graph.get(), &options, ranks.view(), &report),
-                 ROCSPX_NOT_CONVERGED, "after 3 iterations");
-    EXPECT_EQ(report.iterations, 3);
-    EXPECT_LT(distance_between(ranks.download(),
-                               power_method(host, 0.9, normalised(jumps), normalised(dangling),
-                                            normalised(start), 3)),
-              type == ROCSPX_F32 ? 1e-6 : 1e-14);
+  for (const Pattern &pattern : {random_digraph(2), with_hub(900, 56)}) {
+    const HostGraph host(pattern, plain_types(), {1e-300, 1e308, 3});
+    const Graph graph = host.upload(context());
+    const Numbers jumps = draw({0, 0, 2}, host.cols, 1);
+    const Numbers dangling = draw({0, 1, 5}, host.cols, 2);
+    const Numbers start = draw({0, 3}, host.cols, 3);
+    for (const rocspx_type type : {ROCSPX_F32, ROCSPX_F64}) {
+      const DeviceNumbers device_jumps(context(), type, jumps);
+      const DeviceNumbers device_dangling(context(), type, dangling);
+      const DeviceNumbers ranks(context(), type, start);
+      auto options = sized<rocspx_pagerank_options>();
+      options.damping = 0.9;
+      options.max_iterations = 3;
+      options.personalization = device_jumps.view();
+      options.dangling = device_dangling.view();
+      options.start = ranks.view();
+      auto report = sized<rocspx_pagerank_report>();
+      EXPECT_FAILS(rocspx_pagerank(graph.get(), &options, ranks.view(), &report),
+                   ROCSPX_NOT_CONVERGED, "after 3 iterations");
+      EXPECT_EQ(report.iterations, 3);
+      EXPECT_LT(distance_between(ranks.download(),
+                                 power_method(host, 0.9, normalised(jumps), normalised(dangling),
+                                              normalised(start), 3)),
+                rank_rounding(pattern, type));
+    }
   }
 }
 
@@ -247,7 +276,7 @@ TEST_F(GraphAnalytics, SurvivesEachFailedAllocation) {
   const DeviceNumbers counts(context(), ROCSPX_I64, Numbers(host.cols));
   const auto rank = [&] { return rocspx_pagerank(graph.get(), nullptr, ranks.view(), nullptr); };
   EXPECT_GT(context().fail_each_allocation(rank), 2);
-  EXPECT_EQ(context().fail_each_allocation(rank), 0) << "the graph keeps its plan";
+  EXPECT_EQ(context().fail_each_allocation(rank), 0) << "the graph keeps its walk";
   EXPECT_EQ(
       context().fail_each_allocation([&] { return rocspx_triangles(graph.get(), counts.view()); }),
       1);

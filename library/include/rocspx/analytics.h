@@ -14,8 +14,7 @@ typedef struct rocspx_pagerank_options {
   double tolerance;
   int64_t max_iterations;       /* by default 1000 */
   rocspx_dense personalization; /* where a jump lands; by default on all vertices alike */
-  rocspx_dense
-      dangling;         /* where a vertex with no weight on its edges leads; by default as a jump */
+  rocspx_dense dangling;        /* where a vertex with no way out leads; by default as a jump */
   rocspx_dense start;   /* the first guess, which may be the ranks themselves; by default uniform */
   int32_t reproducible; /* not zero: the same bits on every run, on one kind of device */
   int32_t reserved;     /* zero */
@@ -33,8 +32,8 @@ typedef struct rocspx_pagerank_report {
  *
  * After ROCSPX_NOT_CONVERGED, the ranks and the report are those of the last iteration.
  *
- * The first call makes a compressed plan, which the graph keeps for later calls with the same type
- * and the same options->reproducible. Waits. */
+ * The first call makes a transposed copy or a plan of the edges, which the graph keeps for later
+ * calls with the same type and the same options->reproducible. Waits. */
 ROCSPX_API rocspx_status rocspx_pagerank(rocspx_graph *graph,
                                          const rocspx_pagerank_options *options, rocspx_dense ranks,
                                          rocspx_pagerank_report *report);

@@ -179,7 +179,10 @@ __device__ __forceinline__ bool pull_levels(const Search &search, Progress &now,
   return true;
 }
 
-__global__ void __launch_bounds__(MOST_BLOCK_THREADS) bfs(const Search search) {
+// More threads would each get too few registers, and spill them.
+constexpr int bfs_block_threads = 768;
+
+__global__ void __launch_bounds__(bfs_block_threads) bfs(const Search search) {
   const graph_space &space = search.space;
   auto queue = frontier_queue(space, search.forward);
   Bitmap visited{space.marks};
@@ -202,7 +205,8 @@ __global__ void __launch_bounds__(MOST_BLOCK_THREADS) bfs(const Search search) {
 } // namespace
 
 EXTERN_C device_error launch_bfs(void *stream, const bfs_args *args) {
-  return launch_grid(bfs, args->graph.space, true, stream, Search(*args));
+  return launch_grid(bfs, with_at_most_threads(args->graph.space, bfs_block_threads), true, stream,
+                     Search(*args));
 }
 
 } // namespace rocspx

@@ -76,9 +76,8 @@ __global__ void LAUNCH_BOUNDS(thin_block_threads, 1) bfs_thin(const Search searc
 } // namespace
 
 EXTERN_C device_error launch_thin_bfs(void *stream, const bfs_args *args) {
-  graph_space space = args->graph.space;
-  space.threads = smaller(space.threads, thin_block_threads);
-  return launch_grid(bfs_thin, space, true, stream, Search(*args));
+  return launch_grid(bfs_thin, with_at_most_threads(args->graph.space, thin_block_threads), true,
+                     stream, Search(*args));
 }
 
 } // namespace rocspx

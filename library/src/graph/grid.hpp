@@ -148,16 +148,28 @@ private:
 
 // One block needs no cooperative launch, and so serves a device that has none.
 template <typename Arguments>
+device_error launch_cooperative(void (*kernel)(Arguments), LaunchShape shape, void *stream,
+                                Arguments arguments) {
+  if (shape.blocks == 1)
+    return launch(kernel, shape, stream, arguments);
+  void *addresses[] = {&arguments};
+  return platform::start_cooperative_kernel(kernel, static_cast<unsigned>(shape.blocks),
+                                            static_cast<unsigned>(shape.threads),
+                                            shape.shared_bytes, as_stream(stream), addresses);
+}
+
+// For a kernel that uses Grid's sums, and with stages its queues.
+template <typename Arguments>
 device_error launch_grid(void (*kernel)(Arguments), const graph_space &space, bool stages,
                          void *stream, Arguments arguments) {
   const size_t shared_bytes =
       sizeof(GridMemory) + (stages ? sizeof(int32_t) * staged_per_thread * space.threads : 0);
-  if (space.blocks == 1)
-    return launch(kernel, {1, space.threads, shared_bytes}, stream, arguments);
-  void *addresses[] = {&arguments};
-  return platform::start_cooperative_kernel(kernel, static_cast<unsigned>(space.blocks),
-                                            static_cast<unsigned>(space.threads), shared_bytes,
-                                            as_stream(stream), addresses);
+  return launch_cooperative(kernel, {space.blocks, space.threads, shared_bytes}, stream, arguments);
+}
+
+inline graph_space with_at_most_threads(graph_space space, int threads) {
+  space.threads = smaller(space.threads, threads);
+  return space;
 }
 
 } // namespace rocspx

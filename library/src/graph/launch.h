@@ -207,7 +207,7 @@ typedef struct rank_args {
   distribution jumps;
   distribution dangling;
   const void *factors;
-  const void *arrivals;
+  void *arrivals;
   rank_sums *sums; /* of the pass before, one a block */
   rank_sums *next_sums;
   void *ranks;
@@ -217,6 +217,20 @@ typedef struct rank_args {
 /* Both write the ranks, the shares and the next sums. */
 EXTERN_C device_error launch_start_ranks(void *stream, const rank_args *args);
 EXTERN_C device_error launch_update_ranks(void *stream, const rank_args *args);
+
+/* A resident walk deals its work out to the blocks in steps. An edge is one. */
+enum { STEPS_PER_VERTEX = 3, RESIDENT_THREADS = 1024, RESIDENT_SUM_BYTES = 1024 };
+
+typedef struct resident_args {
+  const rank_args *ranking;    /* its arrivals serve as a second vector of shares */
+  rocspx_matrix_desc incoming; /* the transpose, with the chances or no values */
+  int steps;                   /* of each block */
+  int64_t max_iterations;
+  rank_sums *outcome; /* of all vertices */
+} resident_args;
+
+/* After launch_start_ranks. Iterates to the end. */
+EXTERN_C device_error launch_rank_resident(void *stream, const resident_args *args);
 
 typedef struct weight_sums {
   double sum;

@@ -1,4 +1,5 @@
-/* PageRank by the power method: an iteration is one product and one pass over the vertices. */
+/* PageRank by the power method. An iteration is one product and one pass over the vertices, unless
+ * the walk is resident: then one kernel runs them all. */
 #include <math.h>
 
 #include <rocspx/analytics.h>
@@ -100,28 +101,53 @@ static double iterations_left(rocspx_pagerank_report before, rocspx_pagerank_rep
 }
 
 /* A wait costs as much as a small product, and a product after the last iteration is wasted. So
- * the host waits seldom on a small graph, and otherwise when it expects the end. */
-static rocspx_status iterate_ranks(const rocspx_graph *graph, rank_args *args,
-                                   int64_t max_iterations, rocspx_pagerank_report *report) {
+ * the host waits when it expects the end, and trusts that guess less where products are dear. */
+static rocspx_status iterate_planned(const rocspx_graph *graph, rank_args *args,
+                                     int64_t max_iterations, rocspx_pagerank_report *report) {
   enum { FIRST_BATCH = 8, LONGEST_BATCH = 64, ELEMENTS_PER_WAIT = 200000000 };
-  const double elements = (double)(graph->data.forward.nnz + args->vertices);
-  const double longest = fmin(ELEMENTS_PER_WAIT / elements, LONGEST_BATCH);
+  const double cheap_batch = ELEMENTS_PER_WAIT / (double)(graph->data.forward.nnz + args->vertices);
   *report = (rocspx_pagerank_report){.change = 2}; /* the most by which two distributions differ */
-  TRY_DEVICE(launch_start_ranks(graph->memory.context->stream, args));
-  for (double batch = FIRST_BATCH;;) {
+  for (double left = FIRST_BATCH;;) {
     const rocspx_pagerank_report before = *report;
-    const int64_t count = max_int64((int64_t)fmin(batch, longest), 1);
+    const double sure_batch = fmin(0.75 * left, (double)before.iterations);
+    const double batch = fmin(fmin(left, LONGEST_BATCH), fmax(cheap_batch, sure_batch));
+    const int64_t count = max_int64((int64_t)batch, 1);
     TRY(run_iterations(&graph->walk, args, min_int64(count, max_iterations - before.iterations),
                        report));
-    REQUIRE(isfinite(report->change), ROCSPX_NOT_FINITE,
-            "the ranks are not finite, since a weight is infinite");
-    if (report->change < args->tolerance || report->iterations == before.iterations)
+    if (!(report->change >= args->tolerance) || report->iterations == before.iterations ||
+        report->iterations == max_iterations)
       return ROCSPX_OK;
-    REQUIRE(report->iterations < max_iterations, ROCSPX_NOT_CONVERGED,
-            "the ranks still change by %g after %" PRId64 " iterations, and the tolerance is %g",
-            report->change, report->iterations, args->tolerance);
-    batch = ceil(iterations_left(before, *report, args->tolerance));
+    left = ceil(iterations_left(before, *report, args->tolerance));
   }
+}
+
+static rocspx_status iterate_resident(const random_walk *walk, const rank_args *ranking,
+                                      int64_t max_iterations, rocspx_pagerank_report *report) {
+  rocspx_context *context = walk->memory.context;
+  const resident_args args = {ranking, walk->resident->desc, walk->resident_steps, max_iterations,
+                              context->mailbox};
+  rank_sums outcome;
+  TRY_DEVICE(launch_rank_resident(context->stream, &args));
+  TRY(context_copy(context, &outcome, args.outcome, sizeof outcome));
+  *report = (rocspx_pagerank_report){.iterations = outcome.iterations, .change = outcome.change};
+  return ROCSPX_OK;
+}
+
+static rocspx_status iterate_ranks(const rocspx_graph *graph, rank_args *args,
+                                   int64_t max_iterations, rocspx_pagerank_report *report) {
+  const random_walk *walk = &graph->walk;
+  if (walk->resident != NULL)
+    args->blocks = walk->resident_blocks;
+  TRY_DEVICE(launch_start_ranks(graph->memory.context->stream, args));
+  TRY(walk->resident != NULL ? iterate_resident(walk, args, max_iterations, report)
+                             : iterate_planned(graph, args, max_iterations, report));
+  REQUIRE(isfinite(report->change), ROCSPX_NOT_FINITE,
+          "the ranks are not finite, since a weight is infinite");
+  REQUIRE(report->change < args->tolerance || report->iterations < max_iterations,
+          ROCSPX_NOT_CONVERGED,
+          "the ranks still change by %g after %" PRId64 " iterations, and the tolerance is %g",
+          report->change, report->iterations, args->tolerance);
+  return ROCSPX_OK;
 }
 
 static rocspx_status find_ranks(rocspx_graph *graph, const rocspx_pagerank_options *options,

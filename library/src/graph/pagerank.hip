@@ -1,54 +1,12 @@
 // The pass over the vertices that follows each of PageRank's products. It needs two sums of the
 // pass before. Each block leaves its part of them, and each block of the next pass adds the parts
 // up, so a pass is one kernel with no atomics.
-#include "graph/views.hpp"
-#include "graph/warp.hpp"
+#include "graph/pagerank.hpp"
 
 namespace rocspx {
 namespace {
 
 constexpr int rank_threads = 512;
-constexpr int most_rank_warps = rank_threads / 32;
-
-struct SumPair {
-  double first;
-  double second;
-  __device__ SumPair operator+(SumPair other) const {
-    return {first + other.first, second + other.second};
-  }
-};
-
-// The first warp gets the block's total.
-__device__ SumPair sum_over_block(SumPair own) {
-  auto *of_warp = shared_memory<SumPair>();
-  own = warp_sum(own);
-  if (lane_index() == 0)
-    of_warp[thread_index() / warp_lanes()] = own;
-  __syncthreads();
-  if (thread_index() >= warp_lanes())
-    return own;
-  const bool has_warp = lane_index() < rank_threads / warp_lanes();
-  return group_sum(has_warp ? of_warp[lane_index()] : SumPair{}, most_rank_warps);
-}
-
-// Every thread gets the change and the dangling rank of the pass before.
-__device__ SumPair sum_over_blocks(const rank_sums *parts) {
-  SumPair *total = shared_memory<SumPair>() + most_rank_warps;
-  const bool has_part = threadIdx.x < gridDim.x;
-  const SumPair sum = sum_over_block(
-      has_part ? SumPair{parts[threadIdx.x].change, parts[threadIdx.x].dangling} : SumPair{});
-  if (thread_index() == 0)
-    *total = sum;
-  __syncthreads();
-  return *total;
-}
-
-template <typename Rank>
-__device__ Rank share_of(const distribution &over, int64_t vertex, Rank amount) {
-  if (over.weights == nullptr)
-    return amount * static_cast<Rank>(over.scale);
-  return amount * static_cast<Rank>(static_cast<const Rank *>(over.weights)[vertex] * over.scale);
-}
 
 // Stores rank_of(vertex) for all vertices, and leaves the block's sums.
 template <typename Rank, typename RankOf>
@@ -71,8 +29,7 @@ __device__ __forceinline__ void store_ranks(const rank_args &args, int64_t itera
         return;
       ranks[vertices[item]] = news[item];
       static_cast<Rank *>(args.shares)[vertices[item]] = news[item] * factors[item];
-      const Rank change = news[item] - olds[item];
-      sums = sums + SumPair{larger(change, -change), factors[item] == 0 ? news[item] : 0};
+      sums = sums + sums_of_vertex(olds[item], news[item], factors[item]);
     });
   }
   sums = sum_over_block(sums);
@@ -97,12 +54,8 @@ __global__ void __launch_bounds__(rank_threads) update_ranks(const rank_args arg
       args.next_sums[blockIdx.x] = own;
     return;
   }
-  const auto damping = static_cast<Rank>(args.damping);
-  const auto jumping = static_cast<Rank>(1 - args.damping);
-  const auto dangling = static_cast<Rank>(args.damping * before.second);
   store_ranks<Rank>(args, own.iterations + 1, [&](int64_t vertex) {
-    return damping * static_cast<const Rank *>(args.arrivals)[vertex] +
-           (share_of(args.jumps, vertex, jumping) + share_of(args.dangling, vertex, dangling));
+    return next_rank(args, vertex, static_cast<const Rank *>(args.arrivals)[vertex], before.second);
   });
 }
 
@@ -119,7 +72,7 @@ __global__ void __launch_bounds__(rank_threads)
 
 LaunchShape rank_shape(int blocks) {
   static_assert(MOST_RANK_BLOCKS <= rank_threads, "a thread loads a block's part");
-  return {blocks, rank_threads, (most_rank_warps + 1) * sizeof(SumPair)};
+  return {blocks, rank_threads, sizeof(SumMemory)};
 }
 
 } // namespace

@@ -170,6 +170,22 @@ __device__ __forceinline__ bool pull(const Reduction<Value> &product, const Inpu
   return true;
 }
 
+// Whether a sample of the edges shows that more than the budget end in columns that pass the mask.
+// That spares counting them, which takes a pass and a barrier. Every warp takes the same sample.
+template <typename Value>
+__device__ __forceinline__ bool pull_looks_dear(const Reduction<Value> &product, int64_t budget) {
+  constexpr int chance_hits = 2;
+  if (budget >= product.forward.nnz)
+    return false;
+  const int64_t stride = product.forward.nnz / (items_per_lane * warp_lanes());
+  const Batch<bool> passes = product.mask.passes(map_items([&](int item) {
+    return product.forward.column((item * warp_lanes() + lane_index()) * stride);
+  }));
+  int hits = 0;
+  for_each_item([&](int item) { hits += count_bits(ballot(passes[item])); });
+  return (hits - chance_hits) * stride > budget;
+}
+
 // Ends with a barrier.
 template <typename Value>
 __device__ __forceinline__ void add_terms(const Reduction<Value> &product, const Input &input,
@@ -178,6 +194,8 @@ __device__ __forceinline__ void add_terms(const Reduction<Value> &product, const
       input.frontier.edges() * product.push_cost - int64_t{product.cols} * product.column_cost;
   if (product.direction != ROCSPX_EITHER_DIRECTION)
     budget = product.direction == ROCSPX_PULL ? INT64_MAX : 0;
+  if (budget > 0 && pull_looks_dear(product, budget))
+    budget = 0;
   // A reproducible push is followed by a pull. The loop keeps pull from being inlined twice.
   for (bool has_pushed = false;; has_pushed = true, budget = INT64_MAX) {
     const bool has_pulled = budget > 0 && pull(product, input, grid, has_pushed, budget);

@@ -1,17 +1,23 @@
-/* The random walk on a graph, as a plan: what PageRank multiplies by. */
+/* The random walk on a graph: what PageRank multiplies by. */
 #pragma once
 
+#include "core/matrix.h"
 #include "core/plan.h"
 #include "graph/launch.h"
 
-/* The plan takes ranks * factors to what arrives at each vertex along its edges. Where all weights
- * are equal it is a plan of the pattern, which reads no values, and a factor is 1 over the degree.
+/* The walk takes ranks * factors to what arrives at each vertex along its edges. Where all weights
+ * are equal it is the pattern, which has no values to read, and a factor is 1 over the degree.
  * Otherwise its values are the edges' chances, and a factor is 1. A dangling vertex's factor is 0.
- */
+ *
+ * It is resident if its terms fit the device's shared memory, and otherwise a plan. */
 typedef struct random_walk {
-  rocspx_plan *plan; /* null until one is made */
+  rocspx_plan *plan;
+  rocspx_matrix *resident; /* the transpose */
+  int resident_blocks;
+  int resident_steps;
+  rocspx_type type; /* ROCSPX_NO_TYPE until a walk is made */
   bool is_reproducible;
-  void *factors; /* these three are vectors of the plan's type */
+  void *factors; /* these three are vectors of that type */
   void *shares;
   void *arrivals;
   rank_sums *sums; /* two sets of MOST_RANK_BLOCKS */

@@ -49,8 +49,7 @@ __device__ inline void wait_for_prior_kernel() {
 }
 
 template <typename Kernel>
-hipError_t start_kernel(Kernel *kernel, unsigned blocks, unsigned threads, size_t shared_bytes,
-                        hipStream_t stream, void **arguments, bool is_dependent = false) {
+void allow_shared_bytes(Kernel *kernel, size_t shared_bytes) {
   constexpr size_t shared_bytes_without_asking = 48 * 1024;
   if (shared_bytes > shared_bytes_without_asking) {
     // Always the device's limit, as threads with different needs may launch one kernel at once.
@@ -59,6 +58,12 @@ hipError_t start_kernel(Kernel *kernel, unsigned blocks, unsigned threads, size_
     (void)cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(shared_bytes_limit(hipDeviceProp_t{}, device)));
   }
+}
+
+template <typename Kernel>
+hipError_t start_kernel(Kernel *kernel, unsigned blocks, unsigned threads, size_t shared_bytes,
+                        hipStream_t stream, void **arguments, bool is_dependent = false) {
+  allow_shared_bytes(kernel, shared_bytes);
   const auto *entry = reinterpret_cast<const void *>(kernel);
   if (has_dependent_launch && is_dependent)
     return launch_dependent(entry, {dim3(blocks), dim3(threads), shared_bytes, stream, nullptr, 0},

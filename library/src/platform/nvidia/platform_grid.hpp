@@ -10,6 +10,7 @@ namespace rocspx::platform {
 template <typename Kernel>
 hipError_t start_cooperative_kernel(Kernel *kernel, unsigned blocks, unsigned threads,
                                     size_t shared_bytes, hipStream_t stream, void **arguments) {
+  allow_shared_bytes(kernel, shared_bytes);
   return hipCUDAErrorTohipError(cudaLaunchCooperativeKernel(reinterpret_cast<const void *>(kernel),
                                                             dim3(blocks), dim3(threads), arguments,
                                                             shared_bytes, stream));
