@@ -91,12 +91,11 @@ static void time_transposed_peers(const analytics_run *run, bench_result *result
 
 void run_pagerank(bench_session *session, const bench_case *which, bench_result *result) {
   analytics_run run = begin_run(session, which, POSITIVE_WEIGHTS, ROCSPX_NO_TYPE, result);
+  const double default_tolerance = run.vertices.host.type == ROCSPX_F32 ? 1e-6 : 1e-10;
   run.report.struct_size = sizeof run.report;
-  run.pagerank =
-      (rocspx_pagerank_options){.struct_size = sizeof run.pagerank,
-                                .damping = 0.85,
-                                .tolerance = run.vertices.host.type == ROCSPX_F32 ? 1e-6 : 1e-10,
-                                .reproducible = which->plan.reproducible};
+  run.pagerank = (rocspx_pagerank_options){.struct_size = sizeof run.pagerank,
+                                           .damping = 0.85,
+                                           .reproducible = which->plan.reproducible};
   const double start = clock_us();
   rank_vertices(&run);
   result_add_number(result, "first_call_us", clock_us() - start);
@@ -106,7 +105,7 @@ void run_pagerank(bench_session *session, const bench_case *which, bench_result 
     result->time.median_us /= (double)run.report.iterations;
   add_count("iterations", run.report.iterations, result);
   if (session->settings.verify)
-    judge(find_wrong_rank(&run.problem.host, run.pagerank.damping, run.pagerank.tolerance,
+    judge(find_wrong_rank(&run.problem.host, run.pagerank.damping, default_tolerance,
                           run.vertices.host),
           result);
   time_transposed_peers(&run, result);

@@ -41,6 +41,8 @@ TEST_F(EdgesNames, ReadsOrdinaryFilesLikeACleanOne) {
         "source,target,weight\nbob,ann,2\nann,cy,3\n",
         "person;friend;weight\nbob;ann;2\nann;cy;3\n", "\"bob\",\"ann\",2\n\"ann\",\"cy\",3\n",
         ",to,from,weight\n0,ann,bob,2\n1,cy,ann,3\n",
+        "Friends in 2020\n\nsource,target,weight\nbob,ann,2\n# cy,ann,1\nann,cy,3\n",
+        "My old friends\nfrom to weight\nbob ann 2\nann cy 3\n",
         "# from to weight\nbob ann 2 # old\nann cy 3\n",
         "bob ann {'weight': 2, 'kind': 'x'}\nann cy {'weight': 3}\n"})
     EXPECT_EQ(read(contents), (NamedEdges{"ann>cy=3", "bob>ann=2"})) << contents;
@@ -71,7 +73,11 @@ TEST_F(EdgesNames, TellsHeadingsFromAFirstEdge) {
 TEST_F(EdgesNames, NamesWhatLeavesDoubt) {
   for (const auto &[contents, text] : std::vector<std::pair<const char *, const char *>>{
            {"Oslo Rome\nNew York Rome\n", "put a name that has blanks in quotes"},
-           {"My friends\nsource,target\nann,bob\n", "a # before a title"},
+           {"My friends\nIn May\nsource,target\nann,bob\n", "a # before a title"},
+           {"source,target\nann,bob\nsource,target\n", "3: the line repeats the headings"},
+           {"source,target\n#python,#rust\nc,#go\n", "2: the line may be a comment"},
+           {"c\t#go\nc\td\n#python\t#rust\n", "3: the line may be a comment"},
+           {"source,target\n5,9.00001E+17\n", "rounded by a spreadsheet"},
            {"7 8.0\n8 9.0\n", "both 8 and 8.0"},
            {"v,u\nu,w\n", "headings or an edge"},
            {"ann,bob,1\n,cy,1\n", "vertex is empty"}}) {

@@ -239,6 +239,17 @@ TEST_F(GraphAnalytics, RanksWithPersonalizationDanglingWeightsAndAStart) {
   }
 }
 
+TEST_F(GraphAnalytics, RanksAStarInFloatsThoughRoundingNeverSettles) {
+  constexpr int64_t leaves = 300;
+  Pattern star{leaves + 1, std::vector<std::vector<int64_t>>(leaves + 1, {0})};
+  star.rows[0].resize(leaves);
+  std::iota(star.rows[0].begin(), star.rows[0].end(), 1);
+  const Graph graph = HostGraph(star, plain_types(), {1}).upload(context());
+  const DeviceNumbers ranks(context(), ROCSPX_F32, Numbers(star.cols));
+  ASSERT_OK(rocspx_pagerank(graph.get(), nullptr, ranks.view(), nullptr));
+  EXPECT_NEAR(static_cast<double>(ranks.download()[0]), (0.85 + 0.15 / (leaves + 1)) / 1.85, 2e-6);
+}
+
 TEST_F(GraphAnalytics, NamesWhatIsWrong) {
   const Pattern pair{2, {{1}, {0}}};
   const Graph graph = HostGraph(pair, plain_types()).upload(context());
@@ -280,6 +291,16 @@ TEST_F(GraphAnalytics, SurvivesEachFailedAllocation) {
   EXPECT_EQ(
       context().fail_each_allocation([&] { return rocspx_triangles(graph.get(), counts.view()); }),
       1);
+}
+
+TEST_F(GraphAnalytics, SurvivesEachFailedAllocationOfAPlannedWalk) {
+  const HostGraph host(with_hub(3, 17000), plain_types(), {1});
+  const Graph graph = host.upload(context());
+  const DeviceNumbers ranks(context(), ROCSPX_F32, Numbers(host.cols));
+  auto options = sized<rocspx_pagerank_options>();
+  options.tolerance = 1;
+  const auto rank = [&] { return rocspx_pagerank(graph.get(), &options, ranks.view(), nullptr); };
+  EXPECT_GT(context().fail_each_allocation(rank), 2);
 }
 
 TEST(GraphVertexChecks, AcceptOnlyTheRightResults) {

@@ -38,6 +38,8 @@ def pagerank(
     prepared = as_graph(graph, push_only=True)
     own = "float32" if prepared._csr.dtype == "float32" else "float64"
     dtype = own if dtype is None else np.dtype(dtype).name
+    if dtype not in ("float32", "float64"):
+        raise ValueError(f"dtype is {dtype}; use float32 or float64")
     given = {"personalization": personalization, "dangling": dangling, "start": start}
     vectors = {
         name: take_contiguous(prepared._arrays_for(weights), weights, name, dtype)

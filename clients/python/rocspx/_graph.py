@@ -44,6 +44,11 @@ class Graph:
             "symmetric": _abi.flag(symmetric, "symmetric"),
             "push_only": _abi.flag(push_only, "push_only"),
         }
+        if hasattr(matrix, "__networkx_backend__"):
+            raise TypeError(
+                "this takes a matrix, such as nx.to_scipy_sparse_array(G); "
+                'or call NetworkX\'s own function with backend="rocspx"'
+            )
         source = matrix._stored("a graph") if isinstance(matrix, Matrix) else matrix
         self._csr: Csr = graph_csr(source, device, bool(weighted))
         self._csr.select_stream()

@@ -156,11 +156,13 @@ def multi_source_dijkstra_path_length(
     numbers = [G.number_of(source, "Node") for source in sources]
     if not numbers:
         raise ValueError("sources must not be empty")
+    if cutoff is not None and cutoff < 0:
+        return {G.nodes[number]: 0 for number in numbers}
     if weight is None:
-        levels = _graph.bfs(G.on_device(), numbers, cutoff=cutoff and max(cutoff, 0))
+        levels = _graph.bfs(G.on_device(), numbers, cutoff=cutoff)
         return G.nearest_first(levels, levels >= 0)
     try:
-        distances = _graph.sssp(G.on_device(weight), numbers, cutoff=cutoff and max(cutoff, 0))
+        distances = _graph.sssp(G.on_device(weight), numbers, cutoff=cutoff)
     except Error as error:
         if error.status == "ROCSPX_NOT_SUPPORTED":
             raise ValueError("an edge's weight is negative or NaN") from error

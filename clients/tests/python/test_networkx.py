@@ -4,6 +4,8 @@ import unittest
 import warnings
 from importlib.util import find_spec
 
+import rocspx
+
 if find_spec("networkx"):
     import networkx as nx
 
@@ -39,11 +41,16 @@ class BackEnd(unittest.TestCase):
         with self.assertRaises(nx.PowerIterationFailedConvergence):
             nx.pagerank(graph, max_iter=1, backend="rocspx")
 
+    def test_a_call_on_matrices_names_the_back_end(self):
+        with self.assertRaisesRegex(TypeError, 'backend="rocspx"'):
+            rocspx.pagerank(nx.path_graph(3))
+
     def test_path_lengths(self):
         for graph in graphs():
-            for cutoff in (None, 0, 1.5):
+            for cutoff in (None, -1, 0, 1.5):
                 self.assert_same(nx.single_source_shortest_path_length, graph, 7, cutoff)
                 self.assert_same(nx.single_source_dijkstra_path_length, graph, "a", cutoff)
+                self.assert_same(nx.single_source_dijkstra_path_length, graph, "b", cutoff)
                 self.assert_same(nx.multi_source_dijkstra_path_length, graph, {7, 8}, cutoff, None)
         with self.assertRaises(nx.NodeNotFound):
             nx.single_source_shortest_path_length(graph, "z", backend="rocspx")

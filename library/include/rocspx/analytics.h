@@ -10,7 +10,8 @@
 typedef struct rocspx_pagerank_options {
   size_t struct_size;
   double damping; /* the chance of following an edge: at most 1, and by default 0.85 */
-  /* On the sum over the vertices of one iteration's changes. By default 1e-10, or 1e-6 for F32. */
+  /* On the sum over the vertices of one iteration's changes. By default 1e-10, or 1e-6 for F32,
+   * and the iterations then also end once only rounding can be left of that sum. */
   double tolerance;
   int64_t max_iterations;       /* by default 1000 */
   rocspx_dense personalization; /* where a jump lands; by default on all vertices alike */

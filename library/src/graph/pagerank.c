@@ -11,7 +11,7 @@
 
 enum { DEFAULT_MAX_ITERATIONS = 1000, VERTICES_PER_BLOCK = 1024 };
 
-static rocspx_status read_pagerank_options(const rocspx_pagerank_options *given, rocspx_type type,
+static rocspx_status read_pagerank_options(const rocspx_pagerank_options *given,
                                            rocspx_pagerank_options *options) {
   TRY(read_versioned(options, sizeof *options, given, "options"));
   REQUIRE_UNUSED(options->reserved);
@@ -22,8 +22,6 @@ static rocspx_status read_pagerank_options(const rocspx_pagerank_options *given,
   REQUIRE_SIZE(options->max_iterations);
   if (options->damping == 0)
     options->damping = 0.85;
-  if (options->tolerance == 0)
-    options->tolerance = type == ROCSPX_F32 ? 1e-6 : 1e-10;
   if (options->max_iterations == 0)
     options->max_iterations = DEFAULT_MAX_ITERATIONS;
   return ROCSPX_OK;
@@ -133,9 +131,21 @@ static rocspx_status iterate_resident(const random_walk *walk, const rank_args *
   return ROCSPX_OK;
 }
 
+/* The first change is at most 2, and each is at most the damping times the last. What is left of it
+ * after so many iterations is rounding, which can keep floats swinging between a hub and its
+ * leaves for ever. */
+static double iterations_needed(const rank_args *args) {
+  return args->damping < 1 ? 2 + floor(log(args->tolerance / 2) / log(args->damping)) : INFINITY;
+}
+
 static rocspx_status iterate_ranks(const rocspx_graph *graph, rank_args *args,
-                                   int64_t max_iterations, rocspx_pagerank_report *report) {
+                                   const rocspx_pagerank_options *options,
+                                   rocspx_pagerank_report *report) {
   const random_walk *walk = &graph->walk;
+  const double needed = iterations_needed(args);
+  const bool has_enough = needed <= (double)options->max_iterations;
+  const bool accepts_rounding = options->tolerance == 0 && has_enough;
+  const int64_t max_iterations = accepts_rounding ? (int64_t)needed : options->max_iterations;
   if (walk->resident != NULL)
     args->blocks = walk->resident_blocks;
   TRY_DEVICE(launch_start_ranks(graph->memory.context->stream, args));
@@ -143,23 +153,26 @@ static rocspx_status iterate_ranks(const rocspx_graph *graph, rank_args *args,
                              : iterate_planned(graph, args, max_iterations, report));
   REQUIRE(isfinite(report->change), ROCSPX_NOT_FINITE,
           "the ranks are not finite, since a weight is infinite");
-  REQUIRE(report->change < args->tolerance || report->iterations < max_iterations,
+  REQUIRE(report->change < args->tolerance || report->iterations < max_iterations ||
+              accepts_rounding,
           ROCSPX_NOT_CONVERGED,
-          "the ranks still change by %g after %" PRId64 " iterations, and the tolerance is %g",
-          report->change, report->iterations, args->tolerance);
+          "the ranks still change by %g after %" PRId64 " iterations, and the tolerance is %g%s",
+          report->change, report->iterations, args->tolerance,
+          has_enough ? "; that is rounding, so raise the tolerance or use its default" : "");
   return ROCSPX_OK;
 }
 
 static rocspx_status find_ranks(rocspx_graph *graph, const rocspx_pagerank_options *options,
                                 rocspx_dense ranks, rocspx_pagerank_report *report) {
   rocspx_context *context = graph->memory.context;
+  const double default_tolerance = ranks.type == ROCSPX_F32 ? 1e-6 : 1e-10;
   const int64_t most_blocks = min_int64(MOST_RANK_BLOCKS, 2 * context->properties.multiprocessors);
   rank_args args = {
       .type = ranks.type,
       .vertices = ranks.rows,
       .blocks = (int)min_int64(divide_up_int64(ranks.rows, VERTICES_PER_BLOCK), most_blocks),
       .damping = options->damping,
-      .tolerance = options->tolerance,
+      .tolerance = options->tolerance > 0 ? options->tolerance : default_tolerance,
       .ranks = ranks.data};
   TRY(read_distributions(context, options, &args));
   random_walk *walk = &graph->walk;
@@ -170,7 +183,7 @@ static rocspx_status find_ranks(rocspx_graph *graph, const rocspx_pagerank_optio
   args.arrivals = walk->arrivals;
   args.sums = walk->sums;
   args.next_sums = walk->sums + MOST_RANK_BLOCKS;
-  return iterate_ranks(graph, &args, options->max_iterations, report);
+  return iterate_ranks(graph, &args, options, report);
 }
 
 rocspx_status rocspx_pagerank(rocspx_graph *graph, const rocspx_pagerank_options *options,
@@ -181,7 +194,7 @@ rocspx_status rocspx_pagerank(rocspx_graph *graph, const rocspx_pagerank_options
   REQUIRE_ARGUMENT(type_is_floating(ranks.type), "ranks.type is %s; use ROCSPX_F32 or ROCSPX_F64",
                    type_name(ranks.type).text);
   rocspx_pagerank_options settings;
-  TRY(read_pagerank_options(options, ranks.type, &settings));
+  TRY(read_pagerank_options(options, &settings));
   if (report != NULL)
     TRY(check_versioned(report, "report"));
   TRY(require_no_negative_weight(graph));

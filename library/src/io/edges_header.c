@@ -179,8 +179,16 @@ static bool has_telling_numbers(const rocspx_edges_options *options, const line_
   return at_vertices == 2 || count_numbers(fields) > at_vertices;
 }
 
-/* Where vertices are names, any text may be an edge. So only the first line can be headings, and
- * only by its words or by numbers under it. */
+/* Such as source and target, which are headings wherever they stand. */
+static bool has_explicit_pair(const line_fields *fields) {
+  for (int column = 0; column + 1 < fields->count; column++)
+    if (is_explicit_pair(field_at(fields, column), field_at(fields, column + 1)))
+      return true;
+  return false;
+}
+
+/* Where vertices are names, any text may be an edge. So the first line is headings only by its
+ * words or by numbers under it, and a title only if the second has the plainest of headings. */
 static rocspx_status read_header_of_names(line_reader *reader, const rocspx_edges_options *options,
                                           edges_header *header, char **first_edge) {
   line_fields fields;
@@ -192,10 +200,15 @@ static rocspx_status read_header_of_names(line_reader *reader, const rocspx_edge
   const bool may_be_headings = count_numbers(&fields) == 0 && strchr(*first_edge, '{') == NULL;
   *first_edge = keep_line(&header->stray, reader->line_number, *first_edge);
   bool is_headings = is_sure || (may_be_headings && kind == PLAIN_HEADINGS);
-  if (!is_headings && may_be_headings) {
+  if (!is_headings && kind != EDGE)
     TRY(next_filled_line(reader, options, header, &header->second_edge, &fields));
-    is_headings = header->second_edge != NULL && has_telling_numbers(options, &fields);
+  if (header->second_edge != NULL && count_numbers(&fields) == 0 && has_explicit_pair(&fields)) {
+    keep_line(&header->heading_line, reader->line_number, header->second_edge);
+    *first_edge = header->second_edge = NULL;
+    return take_headings(reader, header);
   }
+  if (header->second_edge != NULL)
+    is_headings = may_be_headings && has_telling_numbers(options, &fields);
   if (is_headings) {
     keep_line(&header->heading_line, header->stray.number, *first_edge);
     *first_edge = header->second_edge;

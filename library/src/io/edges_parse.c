@@ -49,8 +49,13 @@ static rocspx_status take_vertex(parser *state, int column, const char *what, in
   REQUIRE_IN_FILE(reader, *field_at(&state->fields, column) != '\0', "the %s is empty (column %d)",
                   what, column + 1);
   char *field = state->fields.text[column];
-  if (state->names != NULL)
+  if (state->names != NULL) {
+    /* Different identifiers would pass for one vertex. */
+    REQUIRE_IN_FILE(reader, strstr(field, "E+") == NULL || !is_number(field),
+                    "the %s %.40s seems rounded by a spreadsheet; export that column as text", what,
+                    field);
     return name_table_add(state->names, field, vertex);
+  }
   TRY(suggest_renumbering(take_count(reader, &field, what, vertex)));
   REQUIRE_AT_LINE(reader, *vertex < ROCSPX_FILE_MAX_ROWS, ROCSPX_TOO_LARGE,
                   "the %s is %" PRId64 ", past the limit of %" PRId64
@@ -156,6 +161,19 @@ static rocspx_status check_shape_of_names(const parser *state) {
   return ROCSPX_OK;
 }
 
+/* Files that were joined have their headings more than once, which would pass for names. */
+static rocspx_status refuse_repeated_headings(const parser *state) {
+  const edge_columns *columns = &state->header.columns;
+  const char *from = field_at(&state->header.headings, columns->source);
+  const char *to = field_at(&state->header.headings, columns->target);
+  REQUIRE_IN_FILE(
+      &state->reader,
+      state->names == NULL || strcmp(field_at(&state->fields, columns->source), from) != 0 ||
+          strcmp(field_at(&state->fields, columns->target), to) != 0 || !is_explicit_pair(from, to),
+      "the line repeats the headings; remove it");
+  return ROCSPX_OK;
+}
+
 /* Beside its label, a spreadsheet's row of sums may have numbers where the vertices should be. */
 static rocspx_status refuse_sums(const parser *state) {
   static const char *const labels[] = {"total", "totals", "grand total", "subtotal", "sum"};
@@ -230,6 +248,7 @@ static rocspx_status check_text_column(const parser *state) {
 static rocspx_status take_edge(parser *state) {
   file_entry entry = {.real = 1};
   TRY(check_shape_of_names(state));
+  TRY(refuse_repeated_headings(state));
   /* A bad vertex is the better message, unless a shift of the fields may be its cause. */
   if (state->reads_first_ones) {
     TRY(take_vertices(state, &entry));
@@ -261,10 +280,9 @@ static rocspx_status parse_edge(parser *state, char *line) {
     TRY(check_comment(&state->reader, '#', fields->comment));
   if (fields->count == 0)
     return ROCSPX_OK;
-  REQUIRE_IN_FILE(
-      &state->reader, fields->count > 1,
-      "found only \"%.40s\"; an edge is two vertex numbers, and a comment starts with #",
-      fields->text[0]);
+  REQUIRE_IN_FILE(&state->reader, fields->count > 1,
+                  "found only \"%.40s\"; an edge is two vertices, and a comment starts with #",
+                  fields->text[0]);
   if (is_first) {
     state->first_edge_separator = fields->separator;
     state->first_edge_count = fields->count;
@@ -275,23 +293,36 @@ static rocspx_status parse_edge(parser *state, char *line) {
 }
 
 /* Under a first heading that is no vertex, a label such as #12 would make a comment of its edge. */
-static rocspx_status parse_comment(parser *state, char *line) {
-  TRY(check_comment(&state->reader, *line, line + 1));
+static bool may_be_labelled_edge(const parser *state) {
   const line_fields *headings = &state->header.headings;
-  const char separator = state->header.separator;
-  if (state->header.heading_line.number == 0 || separator == BLANKS || is_blank(line[1]))
-    return ROCSPX_OK;
+  if (state->header.heading_line.number == 0 || state->fields.width != headings->width)
+    return false;
   const heading first = understand_heading(headings->text[0]);
   const edge_columns *columns = &state->header.columns;
   const bool starts_with_vertex = state->list->count > 0
                                       ? columns->source == 0 || columns->target == 0
                                       : first.end != NULL || first.role == ROLE_UNKNOWN;
-  split_line(line, separator, INT_MAX, &state->fields);
   int numbers = 0;
   for (int column = 1; column < state->fields.count; column++)
     numbers += is_number(field_at(&state->fields, column));
-  REQUIRE_IN_FILE(&state->reader,
-                  starts_with_vertex || numbers < 2 || state->fields.width != headings->width,
+  return !starts_with_vertex && numbers >= 2;
+}
+
+/* So would a name such as a hashtag. */
+static bool may_be_named_edge(const parser *state) {
+  const line_fields *fields = &state->fields;
+  const int width = state->list->count > 0 ? state->first_edge_width : state->header.headings.width;
+  return state->names != NULL && fields->count > 1 && fields->width == width &&
+         !is_number(fields->text[0] + 1) && !is_plainly_headings(fields);
+}
+
+static rocspx_status parse_comment(parser *state, char *line) {
+  TRY(check_comment(&state->reader, *line, line + 1));
+  const char separator = state->header.separator;
+  if (separator == '\0' || separator == BLANKS || is_blank(line[1]))
+    return ROCSPX_OK;
+  split_line(line, separator, INT_MAX, &state->fields);
+  REQUIRE_IN_FILE(&state->reader, !may_be_labelled_edge(state) && !may_be_named_edge(state),
                   "the line may be a comment, or an edge whose first field is \"%.40s\"; put that "
                   "field in quotes, or a blank after the comment's mark",
                   state->fields.text[0]);
@@ -305,8 +336,7 @@ static rocspx_status reconsider_headings(parser *state) {
     return ROCSPX_OK;
   const char *from = field_at(&state->header.headings, columns->source);
   const char *to = field_at(&state->header.headings, columns->target);
-  const heading meanings[] = {understand_heading(from), understand_heading(to)};
-  if (rank_pair(&meanings[0], &meanings[1]) == EXPLICIT_PAIR || is_number(from) ||
+  if (is_explicit_pair(from, to) || is_number(from) ||
       (name_table_find(state->names, from) == NO_NAME &&
        name_table_find(state->names, to) == NO_NAME))
     return ROCSPX_OK;

@@ -254,6 +254,11 @@ pair_rank rank_pair(const heading *source, const heading *target) {
   return rank_of(source) < rank_of(target) ? rank_of(source) : rank_of(target);
 }
 
+bool is_explicit_pair(const char *source, const char *target) {
+  const heading meanings[] = {understand_heading(source), understand_heading(target)};
+  return rank_pair(&meanings[0], &meanings[1]) == EXPLICIT_PAIR;
+}
+
 bool has_disputed_direction(const heading *column) {
   return column->end != NULL && (column->end->family == TAIL_HEAD ||
                                  column->end->family == PARENT_CHILD || column->end->family == X_Y);

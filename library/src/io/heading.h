@@ -37,6 +37,9 @@ heading understand_heading(const char *text);
 
 pair_rank rank_pair(const heading *source, const heading *target);
 
+/* Whether two headings are such as source and target. */
+bool is_explicit_pair(const char *source, const char *target);
+
 /* Whether people disagree on which of this heading and its partner is the source, as they do on
  * head and tail. */
 bool has_disputed_direction(const heading *column);
