@@ -53,6 +53,7 @@ say "pip, from a git URL to a wheel and from the wheel"
 python3 -m venv "$work/python"
 quietly "$work/python/bin/pip" wheel --no-deps -w "$work/wheel" --config-settings cmake.build-type=None \
   --config-settings cmake.define.ROCSPX_BATCH_KERNELS=ON "git+file://$root@$commit"
-quietly "$work/python/bin/pip" install --no-compile "$work"/wheel/*.whl
+# Debian's NetworkX is too old for back ends, so only this run tests ours.
+quietly "$work/python/bin/pip" install --no-compile "$work"/wheel/*.whl networkx
 cd "$root/clients/tests/python"
 "$work/python/bin/python" -B -m unittest
