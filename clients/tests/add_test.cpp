@@ -53,6 +53,16 @@ TEST_F(Add, KeepsZerosAndReadsNoValueUnderAZeroScalar) {
             (Entries{{0, 0, 2}, {0, 1, 0}, {0, 2, 8}}));
 }
 
+TEST_F(Add, NeedsAnIndexForEachEntryOfBAndNoMore) {
+  const HostMatrix host = HostMatrix::generated("stencil7:12");
+  const Matrix a = host.upload(context());
+  const rocspx_scalar one = rocspx_real(1);
+  context().reset_peak();
+  const Matrix c = sum(one, a, one, a);
+  EXPECT_LT(context().peak_bytes() - context().live_bytes(), 5 * host->nnz);
+  EXPECT_TRUE(is_sum(one, host, one, host, c));
+}
+
 TEST_F(Add, RefreshesInAGraphWithNewValuesAndDeviceScalars) {
   const HostMatrix a(rows_of_lengths({0, 5, 70}, 40), plain_types());
   const HostMatrix b(sorted_pattern(rows_of_lengths({9, 0, 30}, 40, 1)), plain_types());

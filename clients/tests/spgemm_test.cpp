@@ -98,6 +98,50 @@ TEST_F(Spgemm, TakesRowsAtTheLimitOfEachTier) {
     }
 }
 
+// The spans at which a sum's index, of 8 lanes or of a warp, and then a warp's bitmap, are full.
+TEST_F(Spgemm, TakesRowsAtTheLimitOfEachSpan) {
+  for (const int64_t length : {40, 200}) {
+    Pattern a = {0, {}};
+    Pattern b = {40000, {}};
+    for (const int64_t span : {1728, 1729, 6336, 6337, 32768, 32769}) {
+      a.rows.push_back(spaced_columns(9, a.cols));
+      a.cols += 9;
+      for (int64_t part = 0; part < 9; part++) {
+        b.rows.push_back(spaced_columns(length / 4, 5 + part * length / 4, 3));
+        b.rows.back().push_back(5 + span - 1);
+      }
+    }
+    EXPECT_TRUE(multiplies({a, plain_types()}, {b, plain_types()})) << length;
+  }
+}
+
+// Long rows on average send every row to a warp, however short it is.
+TEST_F(Spgemm, TakesShortRowsAmongLongOnes) {
+  const HostMatrix a(rows_of_lengths({0, 1, 90, 3, 0, 150, 33, 0}, 60), plain_types(ROCSPX_C64));
+  std::vector<int64_t> lengths(60);
+  for (size_t row = 0; row < lengths.size(); row++)
+    lengths[row] = row < 30 ? static_cast<int64_t>(row % 3) : static_cast<int64_t>(row);
+  for (const int64_t cols : {100, 5000, 500000})
+    EXPECT_TRUE(multiplies(a, {rows_of_lengths(lengths, cols, 1), plain_types(ROCSPX_C64)})) << cols;
+}
+
+// Lists with room for every row would take 16 bytes a row, and the counts and tiers take 5.
+TEST_F(Spgemm, KeepsNoListsForMillionsOfShortRows) {
+  if (context().is_slow())
+    GTEST_SKIP() << "needs millions of rows";
+  const int64_t rows = 2000000;
+  Pattern picks = {2, {rows, {0}}};
+  picks.rows[rows / 2] = {1};
+  const HostMatrix a(picks, plain_types(ROCSPX_F32));
+  const HostMatrix b({400000, {{7}, spaced_columns(300)}}, plain_types(ROCSPX_F32));
+  const Matrix left = a.upload(context());
+  const Matrix right = b.upload(context());
+  context().reset_peak();
+  const Matrix c = multiply(left, right);
+  EXPECT_LT(context().peak_bytes() - context().live_bytes(), 6 * rows);
+  EXPECT_TRUE(is_product(a, b, c));
+}
+
 TEST_F(Spgemm, TakesAVeryLongRowOfEitherFactor) {
   const int64_t length = context().is_slow() ? 5000 : 100000;
   const auto [a, b] = factors_for({3, length}, 3, 5);

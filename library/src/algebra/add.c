@@ -59,10 +59,11 @@ rocspx_status add_matrices(rocspx_scalar alpha, const rocspx_matrix *a, rocspx_s
   TRY(count_additions(&scratch, args, &additions));
   TRY(allocate_result(c, args->a.nnz + additions));
   args->c = c->desc;
-  TRY(allocate_sources(c, args->a.nnz, &args->from_a));
-  TRY(allocate_sources(c, args->b.nnz, &args->from_b));
-  TRY_DEVICE(launch_merge_patterns(c->context->stream, args));
-  TRY(add_values(c));
+  if (refreshable) {
+    TRY(allocate_sources(c, args->a.nnz, &args->from_a));
+    TRY(allocate_sources(c, args->b.nnz, &args->from_b));
+  }
+  TRY_DEVICE(launch_merge_summands(c->context->stream, args));
   if (!refreshable)
     matrix_drop_recipe(c);
   *result = matrix_retain(c);

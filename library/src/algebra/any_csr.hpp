@@ -2,7 +2,9 @@
 // instance for each mix of their types is out of the question.
 #pragma once
 
+#include "device/atomic.hpp"
 #include "device/csr.hpp"
+#include "device/lanes.hpp"
 
 namespace rocspx {
 
@@ -53,6 +55,22 @@ struct AnyCsr {
   __device__ void set_column(int64_t entry, int64_t index) const {
     store(columns, entry, index + base);
   }
+
+  // For a column below 2^31, if is_wanted. Each store is one condition, which needs no branch.
+  __device__ void set_narrow_column(uint64_t entry, int index, bool is_wanted = true) const {
+    auto *words = reinterpret_cast<uint32_t *>(static_cast<char *>(columns.data) + entry * column_bytes);
+    if (is_wanted)
+      words[0] = static_cast<uint32_t>(index) + base;
+    if (is_wanted & (column_bytes == sizeof(int64_t)))
+      words[1] = 0;
+  }
 };
+
+// Every lane calls this, and one atomic serves the warp.
+__device__ inline void add_for_warp(int64_t *total, int64_t count) {
+  count = warp_sum(count);
+  if (lane_index() == 0 && count != 0)
+    atomic_add(total, count);
+}
 
 } // namespace rocspx

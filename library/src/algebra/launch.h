@@ -19,7 +19,7 @@ EXTERN_C device_error launch_measure_disorder(void *stream, const rocspx_matrix_
  *   tier     threads   set of columns                   values
  *   merge    one       none: it merges the rows of B    the same thread
  *   narrow   8 lanes   hash table                       the same lanes
- *   warp     a warp    hash table                       the same warp
+ *   warp     a warp    bitmap, or else hash table       a warp for each piece
  *   wide     a warp    large hash table                 a warp for each piece
  *   bitmap   a block   bitmap of a window of columns    a warp for each piece
  */
@@ -28,10 +28,13 @@ enum { MERGE_TIER, NARROW_TIER, WARP_TIER, WIDE_TIER, BITMAP_TIER, PRODUCT_TIERS
 /* The most entries in A, and the most terms, of a row in the merge tier. */
 enum { MERGE_WAYS = 8, MERGE_TERMS = 96 };
 
-/* The most columns of a row in each hash tier, and those of one window of the bitmap. */
+/* The most terms of a row in the narrow tier. */
+enum { NARROW_TERMS = 256 };
+
+/* The most columns of each tier's hash table, and those of one window of a block's bitmap. */
 enum { NARROW_COLUMNS = 64, WARP_COLUMNS = 256, WIDE_COLUMNS = 2048, BITMAP_COLUMNS = 376 * 1024 };
 
-/* A piece is this many entries of a long row, or its rest. */
+/* A piece is this many entries of a row, or its rest. Only those after a row's first are listed. */
 enum { PIECE_ENTRIES = WARP_COLUMNS };
 
 typedef struct row_piece {
@@ -48,6 +51,12 @@ typedef struct product_summary {
   int64_t nnz;
 } product_summary;
 
+/* The counts are added up in runs of this many rows: whole warps, and at most 4,096 runs. */
+static inline int64_t count_run_rows(int64_t rows) {
+  enum { SHORTEST_RUN = 256, MOST_RUNS = 4096 };
+  return (rows / SHORTEST_RUN / MOST_RUNS + 1) * SHORTEST_RUN;
+}
+
 /* What a row of a product may hold. Zero is no limit. */
 typedef struct row_limit {
   int64_t entries;
@@ -60,18 +69,28 @@ typedef struct product_args {
   rocspx_matrix_desc c;
   row_limit limit;
   product_summary *summary;
-  int64_t *row_starts;           /* rows + 1: the counts, and after a scan the offsets from 0 */
+  int32_t *counts;               /* of each row's entries */
+  int64_t *run_totals; /* of the counts */
   uint8_t *tiers;                /* of each row */
-  int32_t *lists[PRODUCT_TIERS]; /* null for the merge tier, and for one that is not used */
+  int first_tier;                /* which tries every row */
+  int32_t *lists[PRODUCT_TIERS]; /* null for the first tier, and for one that is not used */
   row_piece *pieces;             /* null for a pattern */
   int64_t counting_blocks;       /* for a list whose length the host has yet to learn */
 } product_args;
 
-/* Writes each row's count and tier, and the summary. Once a row is past the limit, later ones may
+/* Adds to *count the rows that the merge tier would pass on. B need not be sorted. */
+EXTERN_C device_error launch_count_unmerged(void *stream, const product_args *args, int64_t *count);
+
+/* Writes each row's count and tier, and the summary but for nnz. Once a row is past the limit, later ones may
  * keep a count of zero. */
 EXTERN_C device_error launch_count_product(void *stream, const product_args *args);
 
-/* Writes C's offsets and columns, and the pieces. The summary is the host's copy. If C has values,
+/* Writes the totals of the runs, and the summary's nnz. */
+EXTERN_C device_error launch_total_counts(void *stream, const product_args *args);
+
+EXTERN_C device_error launch_product_offsets(void *stream, const product_args *args);
+
+/* Writes C's columns, and the pieces. The summary is the host's copy. If C has values,
  * the merge tier leaves its columns to the first launch for them, which finds them anyway. */
 EXTERN_C device_error launch_product_pattern(void *stream, const product_args *args,
                                              const product_summary *summary);
@@ -90,16 +109,18 @@ typedef struct sum_args {
   /* For each entry of B and one more: 1 if A lacks it, and after a scan the count of those before.
    */
   index_array additions;
-  /* For each entry of C, its position in A and in B, or -1. A pattern has null data. */
+  /* For each entry of C, its position in A and in B, or -1. Only a refresh needs them: for any
+   * other sum, and for a pattern, their data are null. */
   index_array from_a;
   index_array from_b;
 } sum_args;
 
 EXTERN_C device_error launch_flag_additions(void *stream, const sum_args *args);
 
-/* Writes C's offsets and columns, from_a and from_b. */
-EXTERN_C device_error launch_merge_patterns(void *stream, const sum_args *args);
+/* Writes C's arrays, from_a and from_b. */
+EXTERN_C device_error launch_merge_summands(void *stream, const sum_args *args);
 
+/* Writes C's values again. */
 EXTERN_C device_error launch_sum_values(void *stream, const sum_args *args);
 
 /* Permutation. */

@@ -1,8 +1,6 @@
 // Whether a matrix's rows are sorted.
 #include "algebra/any_csr.hpp"
 #include "algebra/launch.h"
-#include "device/atomic.hpp"
-#include "device/lanes.hpp"
 
 namespace rocspx {
 namespace {
@@ -21,9 +19,7 @@ __global__ void measure_disorder(AnyCsr matrix, int64_t *disorder) {
     const int64_t begin = matrix.row_begin(row);
     count -= begin < matrix.row_end(row) && descends(begin);
   }
-  count = warp_sum(count);
-  if (lane_index() == 0 && count != 0)
-    atomic_add(disorder, count);
+  add_for_warp(disorder, count);
 }
 
 } // namespace

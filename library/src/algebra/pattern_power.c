@@ -12,11 +12,9 @@ rocspx_status check_pattern_power(int64_t power) {
 
 static rocspx_status read_long_row(rocspx_context *context, const product_analysis *analysis,
                                    long_row *refused) {
-  int64_t bounds[2];
   refused->row = analysis->summary.first_long_row;
-  TRY(context_copy(context, bounds, analysis->args.row_starts + refused->row, sizeof bounds));
-  refused->entries = bounds[1] - bounds[0];
-  return ROCSPX_OK;
+  return context_read_index(context, analysis->args.counts, ROCSPX_I32, refused->row,
+ &refused->entries);
 }
 
 /* Multiplies the result by the matrix, unless a row is refused. */

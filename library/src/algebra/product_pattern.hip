@@ -15,10 +15,22 @@ struct HashTier {
 };
 
 constexpr HashTier hash_tiers[PRODUCT_TIERS] = {{},
-                                                {NARROW_COLUMNS, 256, default_block_threads},
+                                                {NARROW_COLUMNS, NARROW_TERMS, default_block_threads},
                                                 {WARP_COLUMNS, 16384, default_block_threads},
                                                 {WIDE_COLUMNS, 1 << 20, 64},
                                                 {}};
+
+// A group's shared memory. A warp's serves as a hash table or as a bitmap.
+template <typename Group>
+constexpr __host__ __device__ int group_words(int capacity) {
+  constexpr int bitmap_words = std::is_same_v<Group, WarpGroup> ? warp_bitmap_words : 0;
+  const int table_words = ColumnSet<Group>::words(capacity);
+  return table_words > bitmap_words ? table_words : bitmap_words;
+}
+
+__device__ int64_t later_pieces(int count) {
+  return larger(count - 1, 0) / PIECE_ENTRIES;
+}
 
 // One tier's view of the product.
 struct TierWork {
@@ -26,7 +38,7 @@ struct TierWork {
   AnyCsr c;
   row_limit limit;
   product_summary *summary;
-  int64_t *row_starts;
+  int32_t *counts;
   uint8_t *tiers;
   row_piece *pieces;
   int tier;
@@ -42,22 +54,22 @@ struct TierWork {
   }
 
   __device__ void record_count(int row, int count) const {
-    row_starts[row] = count;
+    counts[row] = count;
     tiers[row] = static_cast<uint8_t>(tier);
-    if (tier >= WIDE_TIER)
-      atomic_add(&summary->pieces, divide_up<int64_t>(count, PIECE_ENTRIES));
+    if (count > PIECE_ENTRIES)
+      atomic_add(&summary->pieces, later_pieces(count));
     if (limit.entries > 0 && count > limit.entries)
       atomic_min(&summary->first_long_row, row);
   }
 
   // One thread of the row calls this.
   __device__ void list_pieces(int row, int count) const {
-    if (pieces == nullptr || tier < WIDE_TIER)
+    const int64_t needed = later_pieces(count);
+    if (pieces == nullptr || needed == 0)
       return;
-    const int64_t needed = divide_up<int64_t>(count, PIECE_ENTRIES);
     row_piece *own = pieces + atomic_add(&summary->placed_pieces, needed);
     for (int piece = 0; piece < needed; piece++)
-      own[piece] = {row, piece * PIECE_ENTRIES};
+      own[piece] = {row, (piece + 1) * PIECE_ENTRIES};
   }
 
   // Every lane calls this, and one atomic serves the warp.
@@ -75,7 +87,7 @@ struct TierWork {
 TierWork tier_work(const product_args &args, int tier) {
   const int next = next_tier(args, tier);
   return {{args.a, args.b}, args.c,           args.limit,       args.summary,
-          args.row_starts,  args.tiers,       args.pieces,      tier,
+          args.counts,  args.tiers,       args.pieces,      tier,
           hash_tiers[tier], args.lists[tier], args.lists[next], &args.summary->listed[next]};
 }
 
@@ -93,13 +105,23 @@ __device__ __forceinline__ int merge_columns(RowMerge &merge, Emit emit) {
 // Returns whether the row suits the tier.
 __device__ bool count_by_merging(const TierWork &work, int row) {
   const EntryRange entries = work.factors.entries_of(row);
-  if (entries.end - entries.begin > MERGE_WAYS || work.factors.b.nnz > INT32_MAX)
+  if (!RowMerge::can_start(work.factors, entries))
     return false;
   RowMerge merge(work.factors, entries, work.window(row));
   if (merge.terms_left() > MERGE_TERMS)
     return false;
   work.record_count(row, merge_columns(merge, [](int, int) {}));
   return true;
+}
+
+__global__ void count_unmerged_rows(Factors factors, int64_t *total) {
+  int64_t count = 0;
+  for (const int64_t row : grid_range(factors.a.rows)) {
+    const EntryRange entries = factors.entries_of(row);
+    count += !RowMerge::can_start(factors, entries) ||
+             RowMerge(factors, entries, {}).terms_left() > MERGE_TERMS;
+  }
+  add_for_warp(total, count);
 }
 
 __global__ void count_merged_rows(TierWork work) {
@@ -113,60 +135,93 @@ __global__ void count_merged_rows(TierWork work) {
 __global__ void list_merged_rows(TierWork work) {
   for (const int64_t row : grid_range(work.c.rows))
     if (work.tiers[row] == MERGE_TIER) {
-      const int64_t begin = work.row_starts[row];
+      const int64_t begin = work.c.row_begin(row);
       RowMerge merge(work.factors, work.factors.entries_of(row),
                      work.window(static_cast<int>(row)));
       merge_columns(merge,
-                    [&](int place, int column) { work.c.set_column(begin + place, column); });
+                    [&](int place, int column) { work.c.set_narrow_column(begin + place, column); });
     }
 }
 
-// Whether the row may suit the tier, from the lengths of B's rows alone.
+// How a group is to find a row's columns, judged from the lengths and ends of B's rows alone.
+struct RowMethod {
+  bool is_hashed;
+  bool is_marked; // in a warp's bitmap
+  ColumnSpan span;
+};
+
 template <typename Group>
-__device__ bool is_worth_trying(const TierWork &work, EntryRange entries, ColumnWindow window) {
+__device__ RowMethod choose_method(const TierWork &work, EntryRange entries, ColumnWindow window) {
+  constexpr bool is_warp = std::is_same_v<Group, WarpGroup>;
   const int too_many = work.hash.most_terms + 1;
   int terms = entries.end - entries.begin < too_many ? 0 : too_many;
+  ColumnSpan span;
   for (int64_t entry = entries.begin + Group::member(); entry < entries.end && terms < too_many;
        entry += Group::lanes()) {
-    const int length = work.factors.part_for(entry, window).length;
-    terms += length <= work.hash.capacity ? length : too_many;
+    const RowPart part = work.factors.part_for(entry, window);
+    terms += smaller(part.length, too_many);
+    if (is_warp)
+      span = span.joined(work.factors.span_of(part));
   }
-  return group_sum(terms, Group::lanes()) < too_many;
+  terms = group_sum(terms, Group::lanes());
+  if (is_warp)
+    span = span.of_warp();
+  if (terms >= too_many || span.is_empty())
+    return {terms < too_many, false, span};
+  const bool is_marked =
+      (span.last - span.first) / bitmap_word_bits < warp_bitmap_words;
+  return {!is_marked && span.longest_part <= work.hash.capacity, is_marked, span};
+}
+
+// Returns the count of the row's columns, or -1 if it does not suit the tier. If is_listing, it
+// writes them to C from begin.
+template <typename Group, bool is_listing>
+__device__ __forceinline__ int collect_in_group(const TierWork &work, int row, int64_t begin) {
+  const int capacity = work.hash.capacity;
+  int32_t *memory = shared_memory<int32_t>() + Group::in_block() * group_words<Group>(capacity);
+  const EntryRange entries = row >= 0 ? work.factors.entries_of(row) : EntryRange{};
+  const ColumnWindow window = work.window(row);
+  const RowMethod method = is_listing && std::is_same_v<Group, NarrowGroup>
+                               ? RowMethod{true, false, {}}
+                               : choose_method<Group>(work, entries, window);
+  const auto emit = [&](int place, int column) { work.c.set_narrow_column(begin + place, column); };
+  if constexpr (std::is_same_v<Group, WarpGroup>)
+    if (any_lane(method.is_marked))
+      return collect_span(work.factors, entries, window, method.span,
+                          reinterpret_cast<uint32_t *>(memory), is_listing, emit);
+  ColumnSet<Group> set(memory, capacity);
+  const int count = set.collect(work.factors, method.is_hashed ? entries : EntryRange{}, window);
+  if (is_listing) {
+    const int32_t *columns = set.sorted(count);
+    for (int place = Group::member(); place < count; place += Group::lanes())
+      emit(place, columns[place]);
+  }
+  return method.is_hashed && count <= capacity ? count : -1;
 }
 
 template <typename Group>
-__global__ void count_hashed_rows(TierWork work) {
-  ColumnSet<Group> set(work.hash.capacity);
+__global__ void count_group_rows(TierWork work) {
   const int64_t tasks = work.tasks_to_count();
   for (const int64_t task : Group::tasks(tasks)) {
     const int row = row_of_task(work.list, task, tasks);
-    const EntryRange entries = row >= 0 ? work.factors.entries_of(row) : EntryRange{};
-    const bool is_tried = is_worth_trying<Group>(work, entries, work.window(row));
-    const int count =
-        set.collect(work.factors, is_tried ? entries : EntryRange{}, work.window(row));
+    const int count = collect_in_group<Group, false>(work, row, 0);
     const bool is_leader = row >= 0 && Group::member() == 0;
-    const bool fits = is_tried && count <= work.hash.capacity;
-    if (is_leader && fits)
+    if (is_leader && count >= 0)
       work.record_count(row, count);
-    work.pass_on(is_leader && !fits, row);
+    work.pass_on(is_leader && count < 0, row);
   }
 }
 
 template <typename Group>
-__global__ void list_hashed_rows(TierWork work) {
-  ColumnSet<Group> set(work.hash.capacity);
+__global__ void list_group_rows(TierWork work) {
   const int64_t tasks = work.tasks();
   for (const int64_t task : Group::tasks(tasks)) {
     const int row = row_of_task(work.list, task, tasks);
     const bool is_own = row >= 0 && work.tiers[row] == work.tier;
     if (!any_lane(is_own))
       continue;
-    const int64_t begin = is_own ? work.row_starts[row] : 0;
-    const int count = set.collect(
-        work.factors, is_own ? work.factors.entries_of(row) : EntryRange{}, work.window(row));
-    const int32_t *columns = set.sorted(count);
-    for (int place = Group::member(); place < count; place += Group::lanes())
-      work.c.set_column(begin + place, columns[place]);
+    const int count = collect_in_group<Group, true>(work, is_own ? row : -1,
+                                                    is_own ? work.c.row_begin(row) : 0);
     if (is_own && Group::member() == 0)
       work.list_pieces(row, count);
   }
@@ -188,12 +243,11 @@ __device__ bool follows_long_row(const TierWork &work, int row) {
 __global__ void collect_marked_rows(TierWork work, bool is_listing) {
   for (const int64_t task : block_range(work.tasks_to_count())) {
     const int row = work.list[task];
-    if (!is_listing && follows_long_row(work, row))
-      continue;
-    const int64_t begin = is_listing ? work.row_starts[row] : 0;
-    const int count = RowBitmap(work.factors, row)
+    const bool is_skipped = !is_listing && follows_long_row(work, row);
+    const int64_t begin = is_listing ? work.c.row_begin(row) : 0;
+    const int count = is_skipped ? 0 : RowBitmap(work.factors, row)
                           .collect(work.window(row), is_listing, [&](int place, int column) {
-                            work.c.set_column(begin + place, column);
+                            work.c.set_narrow_column(begin + place, column);
                           });
     if (thread_index() == 0 && is_listing)
       work.list_pieces(row, count);
@@ -202,18 +256,13 @@ __global__ void collect_marked_rows(TierWork work, bool is_listing) {
   }
 }
 
-__global__ void write_product_offsets(const int64_t *row_starts, AnyCsr c) {
-  for (const int64_t row : grid_range(c.rows + 1))
-    c.set_row_begin(row, row_starts[row]);
-}
-
 template <typename Group>
 device_error launch_hash_tier(void *stream, const TierWork &work, int64_t rows, int64_t most_blocks,
                               bool is_listing) {
-  const size_t bytes = ColumnSet<Group>::words(work.hash.capacity) * sizeof(int32_t);
+  const size_t bytes = group_words<Group>(work.hash.capacity) * sizeof(int32_t);
   LaunchShape shape = Group::shape(rows, bytes, work.hash.threads);
   shape.blocks = smaller(shape.blocks, most_blocks);
-  return launch(is_listing ? list_hashed_rows<Group> : count_hashed_rows<Group>, shape, stream,
+  return launch(is_listing ? list_group_rows<Group> : count_group_rows<Group>, shape, stream,
                 work);
 }
 
@@ -223,7 +272,7 @@ device_error launch_tier(void *stream, const product_args &args, int tier, int64
   if (tier == MERGE_TIER)
     return launch(is_listing ? list_merged_rows : count_merged_rows, threads_for(rows), stream,
                   work);
-  const int64_t most_blocks = is_listing ? INT64_MAX : args.counting_blocks;
+  const int64_t most_blocks = is_listing || tier == args.first_tier ? INT64_MAX : args.counting_blocks;
   if (tier == NARROW_TIER)
     return launch_hash_tier<NarrowGroup>(stream, work, rows, most_blocks, is_listing);
   if (tier < BITMAP_TIER)
@@ -235,17 +284,21 @@ device_error launch_tier(void *stream, const product_args &args, int tier, int64
 
 } // namespace
 
+EXTERN_C device_error launch_count_unmerged(void *stream, const product_args *args, int64_t *count) {
+  constexpr int rows_per_thread = 16;
+  return launch(count_unmerged_rows, threads_for(args->a.rows, rows_per_thread), stream,
+                Factors{args->a, args->b}, count);
+}
+
 EXTERN_C device_error launch_count_product(void *stream, const product_args *args) {
   for (int tier = 0; tier < PRODUCT_TIERS; tier++)
-    if (tier == MERGE_TIER || args->lists[tier] != nullptr)
+    if (uses_tier(*args, tier))
       TRY_LAUNCH(launch_tier(stream, *args, tier, args->a.rows, false));
   return DEVICE_OK;
 }
 
 EXTERN_C device_error launch_product_pattern(void *stream, const product_args *args,
                                              const product_summary *summary) {
-  TRY_LAUNCH(launch(write_product_offsets, threads_for(args->c.rows + 1), stream, args->row_starts,
-                    args->c));
   const int first_tier = args->c.value_type == ROCSPX_NO_TYPE ? MERGE_TIER : NARROW_TIER;
   for (int tier = first_tier; tier < PRODUCT_TIERS; tier++)
     TRY_LAUNCH(launch_tier(stream, *args, tier, tasks_of_tier(*args, *summary, tier), true));

@@ -1,5 +1,5 @@
-// The distinct columns of a long row of a product, marked by a block in a bitmap in shared memory.
-// They come out in order. A row that spans more columns than the bitmap takes several windows.
+// The distinct columns of a row of a product, marked in a bitmap in shared memory. They come out in
+// order, with no sort.
 #pragma once
 
 #include "algebra/terms.hpp"
@@ -8,19 +8,96 @@ namespace rocspx {
 
 constexpr int bitmap_word_bits = 32;
 
-// What the parts of B's rows cover together.
-struct ColumnSpan {
-  int first = INT32_MAX;
-  int last = -1;
-  int longest_part = 0;
+// The words of a warp's own bitmap.
+constexpr int warp_bitmap_words = 1024;
 
-  __device__ ColumnSpan joined(ColumnSpan other) const {
-    return {smaller(first, other.first), larger(last, other.last),
-            larger(longest_part, other.longest_part)};
+// A thread's run of a bitmap's words. Its length is odd, which keeps the threads on different banks.
+// It notes which words have marks, so that listing a sparse bitmap skips the rest.
+class WordRun {
+public:
+  __device__ WordRun(const uint32_t *words, int count, int thread, int threads) : words_(words) {
+    const int length = divide_up(count, threads) | 1;
+    begin_ = thread * length;
+#pragma unroll 4
+    for (int word = smaller(begin_ + length, count) - 1; word >= begin_; word--) {
+      marks_ += count_bits(words[word]);
+      marked_words_ = 2 * marked_words_ + (words[word] != 0);
+    }
   }
-  __device__ bool is_empty() const { return last < 0; }
-  __device__ bool is_full() const { return longest_part == last - first + 1; }
+
+  __device__ int marks() const { return marks_; }
+
+  // Calls emit(place, bit) for each mark, with places from the first.
+  template <typename Emit>
+  __device__ void list(int first, Emit emit) const {
+    uint64_t later_words = marked_words_;
+    int word = 0;
+    uint32_t bits = 0;
+    for (int place = first; place < first + marks_; place++, bits &= bits - 1) {
+      if (bits == 0) {
+        word = begin_ + lowest_bit(later_words);
+        bits = words_[word];
+        later_words &= later_words - 1;
+      }
+      emit(place, word * bitmap_word_bits + lowest_bit(bits));
+    }
+  }
+
+private:
+  static_assert(warp_bitmap_words / fewest_warp_lanes < 64 &&
+                BITMAP_COLUMNS / bitmap_word_bits / default_block_threads < 64);
+
+  const uint32_t *words_;
+  int begin_;
+  int marks_ = 0;
+  uint64_t marked_words_ = 0;
 };
+
+// A warp marks its terms' columns, counted from the first. Neighbouring columns share a word, where
+// atomics take turns. So a warp that has the bitmap to itself looks first, as most bits are set.
+template <bool is_alone>
+__device__ __forceinline__ void mark_terms(const Factors &factors, EntryRange entries,
+                                           ColumnWindow window, int first_column, uint32_t *words) {
+  walk_terms<WarpGroup>(factors, entries, window, [&](const TermBatch &batch) {
+    int columns[batch_terms];
+    factors.load_columns(batch, columns);
+    uint32_t *targets[batch_terms];
+    uint32_t marks[batch_terms];
+#pragma unroll
+    for (int step = 0; step < batch_terms; step++) {
+      const bool exists = batch.terms[step].exists;
+      const auto bit = static_cast<unsigned>(exists ? columns[step] - first_column : 0);
+      targets[step] = words + bit / bitmap_word_bits;
+      marks[step] = uint32_t{exists} << bit % bitmap_word_bits & ~(is_alone ? *targets[step] : 0);
+    }
+    platform::warp_barrier();
+#pragma unroll
+    for (int step = 0; step < batch_terms; step++)
+      if (marks[step] != 0)
+        atomicOr(targets[step], marks[step]);
+    platform::warp_barrier();
+    return true;
+  });
+}
+
+// For a row whose span fits a warp's own words. Calls emit(place, column) for each column, if
+// is_listing, and returns their count.
+template <typename Emit>
+__device__ int collect_span(const Factors &factors, EntryRange entries, ColumnWindow window,
+                            ColumnSpan span, uint32_t *words, bool is_listing, Emit emit) {
+  const int count = (span.last - span.first) / bitmap_word_bits + 1;
+  platform::warp_barrier();
+  for (int word = lane_index(); word < count; word += warp_lanes())
+    words[word] = 0;
+  platform::warp_barrier();
+  mark_terms<true>(factors, entries, window, span.first, words);
+  const WordRun run(words, count, lane_index(), warp_lanes());
+  const int own = run.marks();
+  const int end = WarpGroup::inclusive_sum(own);
+  if (is_listing)
+    run.list(end - own, [&](int place, int bit) { emit(place, span.first + bit); });
+  return shuffle(end, warp_lanes() - 1);
+}
 
 // The bitmap's words follow it.
 struct BitmapHeader {
@@ -35,7 +112,8 @@ inline size_t bitmap_bytes(int64_t cols) {
   return sizeof(BitmapHeader) + words * sizeof(uint32_t);
 }
 
-// The whole block makes each call.
+// A block's bitmap, for any row: one that spans more columns takes several windows. The whole block
+// makes each call.
 class RowBitmap {
 public:
   __device__ RowBitmap(const Factors &factors, int64_t row)
@@ -69,18 +147,12 @@ private:
   __device__ static int warps() { return default_block_threads / warp_lanes(); }
 
   __device__ ColumnSpan find_span(ColumnWindow window) const {
-    const AnyCsr &b = factors_.b;
     ColumnSpan span;
     for (int64_t entry = entries_.begin + thread_index(); entry < entries_.end;
-         entry += default_block_threads) {
-      const RowPart part = factors_.part_for(entry, window);
-      if (part.length > 0)
-        span = span.joined({b.narrow_column(part.begin),
-                            b.narrow_column(part.begin + part.length - 1), part.length});
-    }
+         entry += default_block_threads)
+      span = span.joined(factors_.span_of(factors_.part_for(entry, window)));
     if (any_lane(!span.is_empty()))
-      span =
-          group_reduce(span, warp_lanes(), [](auto one, auto other) { return one.joined(other); });
+      span = span.of_warp();
     __syncthreads();
     if (lane_index() == 0)
       header_->spans[WarpGroup::in_block()] = span;
@@ -96,26 +168,14 @@ private:
       words_[word] = 0;
     __syncthreads();
     const EntryRange own = {entries_.begin + WarpGroup::in_block(), entries_.end, warps()};
-    walk_terms<WarpGroup>(factors_, own, window, [&](const Term &term) {
-      if (term.exists) {
-        const auto bit =
-            static_cast<unsigned>(factors_.b.narrow_column(term.b_entry) - first_column);
-        atomicOr(&words_[bit / bitmap_word_bits], 1U << bit % bitmap_word_bits);
-      }
-      return true;
-    });
+    mark_terms<false>(factors_, own, window, first_column, words_);
     __syncthreads();
   }
 
-  // Each thread has a run of words. Its length is odd, which keeps the threads on different banks.
   template <typename Emit>
   __device__ int read_out(int words, bool is_listing, Emit emit) const {
-    const int run = divide_up(words, default_block_threads) | 1;
-    const int begin = thread_index() * run;
-    const int end = smaller(begin + run, words);
-    int own = 0;
-    for (int word = begin; word < end; word++)
-      own += count_bits(words_[word]);
+    const WordRun run(words_, words, thread_index(), default_block_threads);
+    const int own = run.marks();
     int place = WarpGroup::inclusive_sum(own) - own;
     if (lane_index() == warp_lanes() - 1)
       header_->counts[WarpGroup::in_block()] = place + own;
@@ -125,9 +185,8 @@ private:
       place += warp < WarpGroup::in_block() ? header_->counts[warp] : 0;
       total += header_->counts[warp];
     }
-    for (int word = begin; is_listing && word < end; word++)
-      for (uint32_t bits = words_[word]; bits != 0; bits &= bits - 1)
-        emit(place++, word * bitmap_word_bits + lowest_bit(bits));
+    if (is_listing)
+      run.list(place, emit);
     return total;
   }
 

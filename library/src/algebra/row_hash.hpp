@@ -15,22 +15,25 @@ public:
   }
 
   // The capacity is a power of two, and more than a group's lanes.
-  __device__ explicit ColumnSet(int capacity)
-      : table_(shared_memory<int32_t>() + Group::in_block() * words(capacity)),
-        list_(table_ + 2 * capacity), capacity_(capacity) {}
+  __device__ ColumnSet(int32_t *memory, int capacity)
+      : table_(memory), list_(table_ + 2 * capacity), capacity_(capacity) {}
 
   // Returns the count of the columns. If that is past the capacity, there may be more.
   __device__ int collect(const Factors &factors, EntryRange entries, ColumnWindow window) {
     clear();
     int count = 0;
-    walk_terms<Group>(factors, entries, window, [&](const Term &term) {
-      const int column = term.exists ? factors.b.narrow_column(term.b_entry) : 0;
-      const bool is_new = term.exists && insert(column);
-      const LaneMask added = Group::vote(is_new);
-      const int place = count + Group::count_before(added);
-      if (is_new && place < capacity_)
-        list_[place] = column;
-      count += count_bits(added);
+    walk_terms<Group>(factors, entries, window, [&](const TermBatch &batch) {
+      int columns[batch_terms];
+      factors.load_columns(batch, columns);
+#pragma unroll
+      for (int step = 0; step < batch_terms; step++) {
+        const bool is_new = batch.terms[step].exists && count <= capacity_ && insert(columns[step]);
+        const LaneMask added = Group::vote(is_new);
+        const int place = count + Group::count_before(added);
+        if (is_new && place < capacity_)
+          list_[place] = columns[step];
+        count += count_bits(added);
+      }
       return count <= capacity_;
     });
     return count;

@@ -13,7 +13,10 @@ public:
   static constexpr int ways = MERGE_WAYS;
   static constexpr int no_column = INT32_MAX;
 
-  // The range has at most one entry for each way.
+  __device__ static bool can_start(const Factors &factors, EntryRange entries) {
+    return entries.end - entries.begin <= (factors.b.nnz <= INT32_MAX ? ways : 0);
+  }
+
   __device__ RowMerge(const Factors &factors, EntryRange entries, ColumnWindow window)
       : b_(factors.b) {
     const auto count = static_cast<int>(entries.end - entries.begin);
