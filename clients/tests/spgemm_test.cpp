@@ -122,7 +122,8 @@ TEST_F(Spgemm, TakesShortRowsAmongLongOnes) {
   for (size_t row = 0; row < lengths.size(); row++)
     lengths[row] = row < 30 ? static_cast<int64_t>(row % 3) : static_cast<int64_t>(row);
   for (const int64_t cols : {100, 5000, 500000})
-    EXPECT_TRUE(multiplies(a, {rows_of_lengths(lengths, cols, 1), plain_types(ROCSPX_C64)})) << cols;
+    EXPECT_TRUE(multiplies(a, {rows_of_lengths(lengths, cols, 1), plain_types(ROCSPX_C64)}))
+        << cols;
 }
 
 // Lists with room for every row would take 16 bytes a row, and the counts and tiers take 5.

@@ -164,7 +164,10 @@ class Operator(ABC):
         """Takes the present values of CuPy, PyTorch or a refreshable result's operands."""
         refreshed = [storage.refresh() for storage in self._traits.storages]
         if not any(refreshed):
-            raise ValueError("this matrix has its own copy of the values; use Matrix.update()")
+            raise ValueError(
+                "this matrix has its own copy of the values; use Matrix.update(), or form a "
+                "product, sum or permutation with refreshable=True"
+            )
 
     def linear_operator(self) -> Any:
         """This operator as a scipy.sparse.linalg.LinearOperator."""

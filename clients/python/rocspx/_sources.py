@@ -105,7 +105,7 @@ def _on_host(source: Any) -> Any:
     if isinstance(source, Operator):
         raise TypeError(
             "this takes a matrix's entries, and those of a sum, a multiple, a product or the "
-            "identity are never formed; form the matrix in SciPy"
+            "identity are never formed; form them by rocspx.add or rocspx.spgemm"
         )
     return source.get() if _library_of(source) == "cupy" else source
 

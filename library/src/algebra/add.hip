@@ -1,6 +1,6 @@
-// The sum of two sorted matrices. The entries are dealt evenly, so long rows cost no more than short
-// ones. An entry's place in the sum is the count of A's entries before it, plus that of the entries
-// before it which only B has.
+// The sum of two sorted matrices. The entries are dealt evenly, so long rows cost no more than
+// short ones. An entry's place in the sum is the count of A's entries before it, plus that of the
+// entries before it which only B has.
 #include "algebra/any_csr.hpp"
 #include "algebra/launch.h"
 
@@ -14,14 +14,16 @@ constexpr int entries_per_lane = 8;
 // its run, and each entry's row is then among a few.
 template <typename Visit>
 __device__ __forceinline__ void for_each_entry(const AnyCsr &matrix, Visit visit) {
-  for (const int64_t thread : grid_range(whole_warps(divide_up<int64_t>(matrix.nnz, entries_per_lane)))) {
+  for (const int64_t thread :
+       grid_range(whole_warps(divide_up<int64_t>(matrix.nnz, entries_per_lane)))) {
     const int64_t begin = (thread - lane_index()) * entries_per_lane;
     const int64_t end = smaller<int64_t>(begin + warp_lanes() * entries_per_lane, matrix.nnz);
     const int64_t bound = matrix.row_of(lane_index() == 0 ? begin : end - 1);
     int64_t row = shuffle(bound, 0);
     const int64_t last_row = shuffle(bound, 1);
     for (int64_t entry = begin + lane_index(); entry < end; entry += warp_lanes()) {
-      row += first_where(last_row - row, [&](int64_t step) { return matrix.row_end(row + step) > entry; });
+      row += first_where(last_row - row,
+                         [&](int64_t step) { return matrix.row_end(row + step) > entry; });
       visit(row, entry);
     }
   }

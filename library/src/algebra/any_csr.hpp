@@ -58,7 +58,8 @@ struct AnyCsr {
 
   // For a column below 2^31, if is_wanted. Each store is one condition, which needs no branch.
   __device__ void set_narrow_column(uint64_t entry, int index, bool is_wanted = true) const {
-    auto *words = reinterpret_cast<uint32_t *>(static_cast<char *>(columns.data) + entry * column_bytes);
+    auto *words =
+        reinterpret_cast<uint32_t *>(static_cast<char *>(columns.data) + entry * column_bytes);
     if (is_wanted)
       words[0] = static_cast<uint32_t>(index) + base;
     if (is_wanted & (column_bytes == sizeof(int64_t)))

@@ -70,7 +70,7 @@ typedef struct product_args {
   row_limit limit;
   product_summary *summary;
   int32_t *counts;               /* of each row's entries */
-  int64_t *run_totals; /* of the counts */
+  int64_t *run_totals;           /* of the counts */
   uint8_t *tiers;                /* of each row */
   int first_tier;                /* which tries every row */
   int32_t *lists[PRODUCT_TIERS]; /* null for the first tier, and for one that is not used */
@@ -81,8 +81,8 @@ typedef struct product_args {
 /* Adds to *count the rows that the merge tier would pass on. B need not be sorted. */
 EXTERN_C device_error launch_count_unmerged(void *stream, const product_args *args, int64_t *count);
 
-/* Writes each row's count and tier, and the summary but for nnz. Once a row is past the limit, later ones may
- * keep a count of zero. */
+/* Writes each row's count and tier, and the summary but for nnz. Once a row is past the limit,
+ * later ones may keep a count of zero. */
 EXTERN_C device_error launch_count_product(void *stream, const product_args *args);
 
 /* Writes the totals of the runs, and the summary's nnz. */

@@ -14,7 +14,7 @@ static rocspx_status read_long_row(rocspx_context *context, const product_analys
                                    long_row *refused) {
   refused->row = analysis->summary.first_long_row;
   return context_read_index(context, analysis->args.counts, ROCSPX_I32, refused->row,
- &refused->entries);
+                            &refused->entries);
 }
 
 /* Multiplies the result by the matrix, unless a row is refused. */

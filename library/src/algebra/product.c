@@ -71,7 +71,8 @@ rocspx_status prepare_product(arena *kept, arena *scratch, const rocspx_matrix_d
       TRY(arena_allocate(kept, room, sizeof(int32_t), &args->lists[tier]));
 
   const int64_t runs = rows / count_run_rows(rows) + 1;
-  TRY(arena_reserve(scratch, arena_padded(runs * (int64_t)sizeof *args->run_totals) + rows * (int64_t)sizeof *args->counts));
+  TRY(arena_reserve(scratch, arena_padded(runs * (int64_t)sizeof *args->run_totals) +
+                                 rows * (int64_t)sizeof *args->counts));
   TRY(arena_allocate(scratch, runs, sizeof *args->run_totals, &args->run_totals));
   return arena_allocate(scratch, rows, sizeof *args->counts, &args->counts);
 }

@@ -14,11 +14,12 @@ struct HashTier {
   int threads;    // of a block, whose tables must fit 64 KiB
 };
 
-constexpr HashTier hash_tiers[PRODUCT_TIERS] = {{},
-                                                {NARROW_COLUMNS, NARROW_TERMS, default_block_threads},
-                                                {WARP_COLUMNS, 16384, default_block_threads},
-                                                {WIDE_COLUMNS, 1 << 20, 64},
-                                                {}};
+constexpr HashTier hash_tiers[PRODUCT_TIERS] = {
+    {},
+    {NARROW_COLUMNS, NARROW_TERMS, default_block_threads},
+    {WARP_COLUMNS, 16384, default_block_threads},
+    {WIDE_COLUMNS, 1 << 20, 64},
+    {}};
 
 // A group's shared memory. A warp's serves as a hash table or as a bitmap.
 template <typename Group>
@@ -87,7 +88,7 @@ struct TierWork {
 TierWork tier_work(const product_args &args, int tier) {
   const int next = next_tier(args, tier);
   return {{args.a, args.b}, args.c,           args.limit,       args.summary,
-          args.counts,  args.tiers,       args.pieces,      tier,
+          args.counts,      args.tiers,       args.pieces,      tier,
           hash_tiers[tier], args.lists[tier], args.lists[next], &args.summary->listed[next]};
 }
 
@@ -138,8 +139,8 @@ __global__ void list_merged_rows(TierWork work) {
       const int64_t begin = work.c.row_begin(row);
       RowMerge merge(work.factors, work.factors.entries_of(row),
                      work.window(static_cast<int>(row)));
-      merge_columns(merge,
-                    [&](int place, int column) { work.c.set_narrow_column(begin + place, column); });
+      merge_columns(
+          merge, [&](int place, int column) { work.c.set_narrow_column(begin + place, column); });
     }
 }
 
@@ -168,8 +169,7 @@ __device__ RowMethod choose_method(const TierWork &work, EntryRange entries, Col
     span = span.of_warp();
   if (terms >= too_many || span.is_empty())
     return {terms < too_many, false, span};
-  const bool is_marked =
-      (span.last - span.first) / bitmap_word_bits < warp_bitmap_words;
+  const bool is_marked = (span.last - span.first) / bitmap_word_bits < warp_bitmap_words;
   return {!is_marked && span.longest_part <= work.hash.capacity, is_marked, span};
 }
 
@@ -220,8 +220,8 @@ __global__ void list_group_rows(TierWork work) {
     const bool is_own = row >= 0 && work.tiers[row] == work.tier;
     if (!any_lane(is_own))
       continue;
-    const int count = collect_in_group<Group, true>(work, is_own ? row : -1,
-                                                    is_own ? work.c.row_begin(row) : 0);
+    const int count =
+        collect_in_group<Group, true>(work, is_own ? row : -1, is_own ? work.c.row_begin(row) : 0);
     if (is_own && Group::member() == 0)
       work.list_pieces(row, count);
   }
@@ -245,10 +245,12 @@ __global__ void collect_marked_rows(TierWork work, bool is_listing) {
     const int row = work.list[task];
     const bool is_skipped = !is_listing && follows_long_row(work, row);
     const int64_t begin = is_listing ? work.c.row_begin(row) : 0;
-    const int count = is_skipped ? 0 : RowBitmap(work.factors, row)
-                          .collect(work.window(row), is_listing, [&](int place, int column) {
-                            work.c.set_narrow_column(begin + place, column);
-                          });
+    const int count = is_skipped
+                          ? 0
+                          : RowBitmap(work.factors, row)
+                                .collect(work.window(row), is_listing, [&](int place, int column) {
+                                  work.c.set_narrow_column(begin + place, column);
+                                });
     if (thread_index() == 0 && is_listing)
       work.list_pieces(row, count);
     else if (thread_index() == 0)
@@ -262,8 +264,7 @@ device_error launch_hash_tier(void *stream, const TierWork &work, int64_t rows, 
   const size_t bytes = group_words<Group>(work.hash.capacity) * sizeof(int32_t);
   LaunchShape shape = Group::shape(rows, bytes, work.hash.threads);
   shape.blocks = smaller(shape.blocks, most_blocks);
-  return launch(is_listing ? list_group_rows<Group> : count_group_rows<Group>, shape, stream,
-                work);
+  return launch(is_listing ? list_group_rows<Group> : count_group_rows<Group>, shape, stream, work);
 }
 
 device_error launch_tier(void *stream, const product_args &args, int tier, int64_t rows,
@@ -272,7 +273,8 @@ device_error launch_tier(void *stream, const product_args &args, int tier, int64
   if (tier == MERGE_TIER)
     return launch(is_listing ? list_merged_rows : count_merged_rows, threads_for(rows), stream,
                   work);
-  const int64_t most_blocks = is_listing || tier == args.first_tier ? INT64_MAX : args.counting_blocks;
+  const int64_t most_blocks =
+      is_listing || tier == args.first_tier ? INT64_MAX : args.counting_blocks;
   if (tier == NARROW_TIER)
     return launch_hash_tier<NarrowGroup>(stream, work, rows, most_blocks, is_listing);
   if (tier < BITMAP_TIER)
@@ -284,7 +286,8 @@ device_error launch_tier(void *stream, const product_args &args, int tier, int64
 
 } // namespace
 
-EXTERN_C device_error launch_count_unmerged(void *stream, const product_args *args, int64_t *count) {
+EXTERN_C device_error launch_count_unmerged(void *stream, const product_args *args,
+                                            int64_t *count) {
   constexpr int rows_per_thread = 16;
   return launch(count_unmerged_rows, threads_for(args->a.rows, rows_per_thread), stream,
                 Factors{args->a, args->b}, count);

@@ -56,9 +56,9 @@ __device__ Stretch find_stretch(const ValueWork<Value> &work, int64_t task, int 
 // A group's stretch in shared memory: its sums, and an index from a column to its sum.
 //
 // If the columns are close together, each word of the index has a bit for each of 24 columns, and
-// above them the place of the first that is set. Otherwise the index holds the columns, for a binary
-// search. Then a gap after each 32 places spreads the probes over the banks, and INT32_MAX past the
-// stretch gives the search a fixed length.
+// above them the place of the first that is set. Otherwise the index holds the columns, for a
+// binary search. Then a gap after each 32 places spreads the probes over the banks, and INT32_MAX
+// past the stretch gives the search a fixed length.
 template <typename Group, typename Value>
 class StretchTable {
 public:
@@ -123,7 +123,9 @@ private:
   static constexpr int word_columns = 24;
   static_assert(capacity <= 1 << (32 - word_columns) && capacity / 32 <= group_padding_words);
 
-  __host__ __device__ static constexpr int slot_of(int place) { return place + place / 32; }
+  __host__ __device__ static constexpr int slot_of(int place) {
+    return place + place / 32;
+  }
 
   __device__ void index_by_bits(const AnyCsr &c, const Stretch &stretch, int words) {
     for (int word = Group::member(); word < words; word += Group::lanes())
@@ -135,9 +137,9 @@ private:
     for (int place = Group::member(); place < stretch.length; place += Group::lanes()) {
       const unsigned bit = bit_of(place);
       const bool starts_word = bit_of(larger(place - 1, 0)) / word_columns != bit / word_columns;
-      atomicOr(&memory_.index[bit / word_columns],
-               static_cast<uint32_t>(starts_word ? place : 0) << word_columns |
-                   1U << bit % word_columns);
+      atomicOr(&memory_.index[bit / word_columns], static_cast<uint32_t>(starts_word ? place : 0)
+                                                           << word_columns |
+                                                       1U << bit % word_columns);
     }
   }
 
@@ -225,7 +227,8 @@ __global__ void sum_terms(ValueWork<Value> work) {
 template <typename Group, typename Value>
 device_error launch_sum_terms(void *stream, const ValueWork<Value> &work) {
   return launch(sum_terms<Group, Value>,
-                Group::shape(work.tasks, sizeof(typename StretchTable<Group, Value>::Memory)), stream, work);
+                Group::shape(work.tasks, sizeof(typename StretchTable<Group, Value>::Memory)),
+                stream, work);
 }
 
 constexpr int merge_block_threads = 128;
@@ -321,7 +324,8 @@ device_error launch_tier_values(void *stream, const product_args &args,
                                  tier,
                                  args.tiers,
                                  args.lists[tier],
-                                 args.pieces, pieces};
+                                 args.pieces,
+                                 pieces};
   if (tier == MERGE_TIER)
     return launch(sum_merged_rows<Value>,
                   {divide_up<int64_t>(tasks, merge_block_threads), merge_block_threads,

@@ -11,8 +11,8 @@ constexpr int bitmap_word_bits = 32;
 // The words of a warp's own bitmap.
 constexpr int warp_bitmap_words = 1024;
 
-// A thread's run of a bitmap's words. Its length is odd, which keeps the threads on different banks.
-// It notes which words have marks, so that listing a sparse bitmap skips the rest.
+// A thread's run of a bitmap's words. Its length is odd, which keeps the threads on different
+// banks. It notes which words have marks, so that listing a sparse bitmap skips the rest.
 class WordRun {
 public:
   __device__ WordRun(const uint32_t *words, int count, int thread, int threads) : words_(words) {
@@ -25,7 +25,9 @@ public:
     }
   }
 
-  __device__ int marks() const { return marks_; }
+  __device__ int marks() const {
+    return marks_;
+  }
 
   // Calls emit(place, bit) for each mark, with places from the first.
   template <typename Emit>

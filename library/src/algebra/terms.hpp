@@ -113,7 +113,8 @@ struct ColumnSpan {
             larger(longest_part, other.longest_part)};
   }
   __device__ ColumnSpan of_warp() const {
-    return group_reduce(*this, warp_lanes(), [](auto one, auto other) { return one.joined(other); });
+    return group_reduce(*this, warp_lanes(),
+                        [](auto one, auto other) { return one.joined(other); });
   }
   __device__ bool is_empty() const { return last < 0; }
   __device__ bool is_full() const { return longest_part == last - first + 1; }
@@ -170,7 +171,8 @@ public:
   __device__ explicit TermNumbers(RowPart part)
       : is_padded_(2 * count_bits(ballot(2 * part.length >= Group::lanes())) >=
                    count_bits(ballot(part.length > 0))) {
-    const int room = is_padded_ ? (part.length + Group::lanes() - 1) & -Group::lanes() : part.length;
+    const int room =
+        is_padded_ ? (part.length + Group::lanes() - 1) & -Group::lanes() : part.length;
     room_end_ = Group::inclusive_sum(room);
     terms_end_ = room_end_ - room + part.length;
     origin_ = part.begin - (room_end_ - room);
