@@ -53,6 +53,21 @@ TEST_F(Add, KeepsZerosAndReadsNoValueUnderAZeroScalar) {
             (Entries{{0, 0, 2}, {0, 1, 0}, {0, 2, 8}}));
 }
 
+TEST_F(Add, UnitesPatterns) {
+  const auto pattern = [&](const HostMatrix &valued) {
+    rocspx_matrix_desc desc = valued.desc();
+    desc.value_type = ROCSPX_NO_TYPE;
+    desc.values = nullptr;
+    return made_by([&](auto made) { return rocspx_matrix_upload(context().get(), &desc, made); });
+  };
+  const Matrix a = pattern({rows_of_lengths({0, 5, 300}, 400), plain_types()});
+  const Matrix b = pattern({rows_of_lengths({9, 0, 30}, 400, 1), plain_types()});
+  const rocspx_scalar one = rocspx_real(1);
+  const Matrix c = sum(one, a, one, b, refreshable_result());
+  must(rocspx_matrix_refresh(c.get()));
+  EXPECT_TRUE(is_sum(one, on_host(a), one, on_host(b), c));
+}
+
 TEST_F(Add, NeedsAnIndexForEachEntryOfBAndNoMore) {
   const HostMatrix host = HostMatrix::generated("stencil7:12");
   const Matrix a = host.upload(context());

@@ -169,8 +169,11 @@ __device__ RowMethod choose_method(const TierWork &work, EntryRange entries, Col
     span = span.of_warp();
   if (terms >= too_many || span.is_empty())
     return {terms < too_many, false, span};
+  const bool has_long_part = span.longest_part > work.hash.capacity;
+  if (has_long_part && span.is_full()) // the last tier takes a dense row of B without reading it
+    return {false, false, span};
   const bool is_marked = (span.last - span.first) / bitmap_word_bits < warp_bitmap_words;
-  return {!is_marked && span.longest_part <= work.hash.capacity, is_marked, span};
+  return {!is_marked && !has_long_part, is_marked, span};
 }
 
 // Returns the count of the row's columns, or -1 if it does not suit the tier. If is_listing, it
