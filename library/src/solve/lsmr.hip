@@ -77,6 +77,8 @@ struct LsmrPass : Pass<Value> {
   Vector h_bar = this->vector(this->args.work.second_direction);
   LsmrScalars known = lsmr_scalars(this->args.work);
 
+  __device__ LsmrPass(const pass_args &own) : Pass<Value>{own} {}
+
   __device__ bool is_start() const { return this->args.step == 0; }
 
   __device__ Chunk<Value> next_u(Chunk<Value> a_v, Chunk<Value> u) const {

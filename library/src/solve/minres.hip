@@ -110,6 +110,8 @@ struct MinresPass : Pass<Value> {
   Vector z = this->vector(given.preconditioned);
   MinresScalars known = minres_scalars(this->args.work);
 
+  __device__ MinresPass(const pass_args &own) : Pass<Value>{own} {}
+
   __device__ double sign() const { return known.unit_square < 0 ? -1 : 1; }
 
   // The product, less its part along the Lanczos vector before y.
