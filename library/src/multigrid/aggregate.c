@@ -1,4 +1,5 @@
-/* The aggregates of a level, and the tentative prolongator that they make of its near-null space. */
+/* The aggregates of a level, and the tentative prolongator that they make of its near-null space.
+ */
 #include "multigrid/aggregate.h"
 
 #include "core/primitives.h"

@@ -192,7 +192,8 @@ EXTERN_C device_error launch_join_roots(void *stream, const aggregate_args *args
   return with_wide_type(args->a.csr.value_type, [&](auto value) {
     using Value = TypeOf<decltype(value)>;
     const GroupedCsr<Value> nodes(args->a, args->block_size);
-    TRY_LAUNCH(launch(seed_aggregates, threads_for(nodes.groups), stream, nodes.groups, *args, one));
+    TRY_LAUNCH(
+        launch(seed_aggregates, threads_for(nodes.groups), stream, nodes.groups, *args, one));
     TRY_LAUNCH(launch(join_neighbours<Value>, nodes.shape(), stream, nodes, *args, one, other));
     TRY_LAUNCH(launch(join_neighbours<Value>, nodes.shape(), stream, nodes, *args, other, one));
     return launch(assign_rows, threads_for(nodes.rows), stream, *args, one);

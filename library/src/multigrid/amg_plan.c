@@ -148,7 +148,8 @@ static rocspx_status read_options(const rocspx_matrix *matrix, const rocspx_amg_
                                   rocspx_amg_options *options) {
   TRY(read_versioned(options, sizeof *options, given, "options"));
   const int64_t modes = options->near_null.cols > 0 ? options->near_null.cols : options->block_size;
-  TRY(settle_count(&options->degree, modes > 1 ? DEGREE_FOR_SEVERAL_VECTORS : DEFAULT_DEGREE, ROCSPX_AMG_MAX_DEGREE, "degree"));
+  TRY(settle_count(&options->degree, modes > 1 ? DEGREE_FOR_SEVERAL_VECTORS : DEFAULT_DEGREE,
+                   ROCSPX_AMG_MAX_DEGREE, "degree"));
   TRY(settle_count(&options->block_size, 1, ROCSPX_AMG_MAX_NEAR_NULL, "block_size"));
   REQUIRE_ARGUMENT(matrix->desc.rows % options->block_size == 0,
                    "options->block_size is %" PRId64 ", which does not divide the %" PRId64 " rows",

@@ -97,8 +97,8 @@ EXTERN_C device_error launch_join_roots(void *stream, const aggregate_args *args
 enum { MOST_AGGREGATES_IN_ROW = 32 };
 
 typedef struct tentative_args {
-  rocspx_dense near_null;  /* becomes T's values */
-  rocspx_dense coarse;     /* the next level's, which start as zeros */
+  rocspx_dense near_null; /* becomes T's values */
+  rocspx_dense coarse;    /* the next level's, which start as zeros */
   const int32_t *aggregates;
   int32_t *sorted_aggregates; /* of the members; the count of aggregates stands for none */
   int32_t *members;
@@ -122,7 +122,8 @@ typedef struct prolongator_args {
   rocspx_matrix_desc p;
 } prolongator_args;
 
-/* Writes each row's length in place of its offset, if P has no columns yet, and else the columns. */
+/* Writes each row's length in place of its offset, if P has no columns yet, and else the columns.
+ */
 EXTERN_C device_error launch_prolongator_pattern(void *stream, const prolongator_args *args);
 EXTERN_C device_error launch_prolongator_values(void *stream, const prolongator_args *args);
 

@@ -101,8 +101,7 @@ static rocspx_status solve_last_level(level_run *run, const spmv_operands *resul
     TRY(smooth(run, 1, NULL));
     return smooth(run, 0, result);
   }
-  const spmv_operands operands =
-      result != NULL ? *result : from_to(run->b, vector_of(run, run->x));
+  const spmv_operands operands = result != NULL ? *result : from_to(run->b, vector_of(run, run->x));
   return take_step(run, &run->level->inverse, (cycle_step){.operands = operands});
 }
 
