@@ -78,17 +78,19 @@ void Solved::run() {
   x.fetch();
 }
 
-void expect_scalars_and_graphs_work(TestContext &context, const Plan &plan) {
+void expect_scalars_and_graphs_work(TestContext &context, const Plan &plan, bool with_refresh) {
   Solved plain(context, plan);
   plain.run();
   struct Captured {
     Solved solved;
     DeviceScalar alpha;
-  } captured = {{context, plan}, {context, plain.info.vector_type, rocspx_real(0)}};
+    bool refreshes;
+  } captured = {{context, plan}, {context, plain.info.vector_type, rocspx_real(0)}, with_refresh};
   Solved &scaled = captured.solved;
   const auto refresh_and_solve = [](void *data) {
-    const auto &[solved, alpha] = *static_cast<Captured *>(data);
-    must(rocspx_plan_refresh(solved.plan));
+    const auto &[solved, alpha, refreshes] = *static_cast<Captured *>(data);
+    if (refreshes)
+      must(rocspx_plan_refresh(solved.plan));
     must(rocspx_spmv(solved.plan, alpha.get(), solved.b.device(), rocspx_real(2),
                      solved.x.device()));
   };

@@ -28,4 +28,5 @@ struct Solved {
 };
 
 // The plan keeps the promises of rocspx_spmv about its scalars, and a graph can replay it.
-void expect_scalars_and_graphs_work(TestContext &context, const Plan &plan);
+void expect_scalars_and_graphs_work(TestContext &context, const Plan &plan,
+                                    bool with_refresh = true);
