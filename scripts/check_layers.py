@@ -27,7 +27,7 @@ GPU_HEADER = re.compile(r"^(hip/|cuda|cub/|rocprim/)|\.hpp$")
 ROWS = (
     ("mpi",),
     ("solve",),
-    ("precondition", "spai", "graph"),
+    ("precondition", "multigrid", "spai", "graph"),
     ("operator", "triangular", "gridding"),
     ("spmv", "algebra", "qr"),
     ("convert", "io"),

@@ -31,7 +31,8 @@ typedef enum preconditioner_kind {
   PRECONDITION_SPAI,
   PRECONDITION_FSAI,
   PRECONDITION_ILU,
-  PRECONDITION_IC
+  PRECONDITION_IC,
+  PRECONDITION_AMG
 } preconditioner_kind;
 
 /* One measurement. Zero is each field's default, but for function and alpha. */
@@ -65,6 +66,9 @@ typedef struct bench_case {
   rocspx_ordering ordering;
   double shift;
   double relative_shift;
+
+  rocspx_amg_options amg;
+  const char *near_null_path;
 
   rocspx_solve_options solve;
   preconditioner_kind preconditioner;

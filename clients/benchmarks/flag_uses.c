@@ -26,7 +26,7 @@ static const flag_use uses[] = {
     {"--plan", "spmv or solve", "inplace"},
     {"--algorithm", "spmv or solve", NULL},
     {"--compensated", "spmv or solve", NULL},
-    {"--stored", "spmv", NULL},
+    {"--stored", "spmv or solve", NULL},
     {"--tune", "spmv or solve", NULL},
     {"--free-source", "spmv or solve", NULL},
     {"--source", "vxm, bfs or sssp", NULL},
@@ -46,6 +46,9 @@ static const flag_use uses[] = {
     {"--ordering", "ilu or solve", "natural"},
     {"--shift", "solve", NULL},
     {"--relative-shift", "solve", NULL},
+    {"--near-null", "solve", NULL},
+    {"--block-size", "solve", NULL},
+    {"--degree", "solve", NULL},
 };
 
 /* A function whose name says what it makes takes no flag that says otherwise. */
@@ -78,6 +81,11 @@ static void require_coherent_solve(const bench_case *model) {
   if ((model->ordering != ROCSPX_NATURAL || model->shift > 0 || model->relative_shift > 0) &&
       kind != PRECONDITION_ILU && kind != PRECONDITION_IC)
     fatal("--ordering, --shift and --relative-shift need --precond ilu or ic");
+  if ((model->near_null_path != NULL || model->amg.block_size > 0 || model->amg.degree > 0) &&
+      kind != PRECONDITION_AMG)
+    fatal("--near-null, --block-size and --degree need --precond amg");
+  if (model->stores_single && kind != PRECONDITION_AMG)
+    fatal("in a solve, --stored needs --precond amg");
   if (model->solve.restart > 0 && model->solve.method != ROCSPX_GMRES &&
       model->solve.method != ROCSPX_FGMRES)
     fatal("--restart needs --solver gmres or fgmres");
@@ -93,7 +101,8 @@ static void require_own_copy(const bench_case *model, bool is_given, const char 
 static void require_coherent_plan(const bench_case *model) {
   const rocspx_plan_options *plan = &model->plan;
   require_own_copy(model, plan->algorithm != NULL, "--algorithm");
-  require_own_copy(model, model->stores_single, "--stored");
+  require_own_copy(model, model->stores_single && model->preconditioner != PRECONDITION_AMG,
+                   "--stored");
   require_own_copy(model, plan->tune, "--tune");
   require_own_copy(model, plan->no_refresh, "--free-source");
   if (plan->tune && (plan->reproducible || plan->algorithm != NULL))

@@ -77,7 +77,7 @@ static const char spai_flags[] =
 static const char solve_flags[] =
     "\nThe solve:\n"
     "  --solver METHOD       cg, bicgstab, gmres, fgmres, minres or lsmr (bicgstab)\n"
-    "  --precond KIND        none, jacobi, spai, fsai, ilu or ic (none)\n"
+    "  --precond KIND        none, jacobi, spai, fsai, ilu, ic or amg (none)\n"
     "  --power N             SPAI or FSAI on the pattern of A to this power (1)\n"
     "  --tol T               for |b - A x| / |b| (1e-8, or 1e-5 in s and c)\n"
     "  --max-iterations N    (10000)\n"
@@ -87,6 +87,9 @@ static const char solve_flags[] =
     "  --vectors N           right-hand sides; without --rhs, random after the first (1)\n"
     "  --shift S             ILU or IC adds S to each diagonal entry, stored or not (0)\n"
     "  --relative-shift S    ILU or IC takes each diagonal entry times 1 + S (0)\n"
+    "  --near-null FILE      multigrid's near-null vectors, as a Matrix Market array (constants)\n"
+    "  --block-size N        multigrid's unknowns in a mesh node (1)\n"
+    "  --degree N            of multigrid's smoother (2 or 3); --stored s gives it float levels\n"
     "\nTriangular solves and ILU(0), for --rhs FILE or ones (random). A generator with random\n"
     "values gives 40 on the diagonal and -1 elsewhere:\n"
     "  --uplo L|U            the triangle of trsv (L)\n"

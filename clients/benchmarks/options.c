@@ -245,7 +245,7 @@ static bool read_solve_flag(command *line) {
   if (is(line, "--solver"))
     model->solve.method = methods[choice(line, "cg|bicgstab|gmres|fgmres|minres|lsmr")];
   else if (is(line, "--precond"))
-    model->preconditioner = (preconditioner_kind)choice(line, "none|jacobi|spai|fsai|ilu|ic");
+    model->preconditioner = (preconditioner_kind)choice(line, "none|jacobi|spai|fsai|ilu|ic|amg");
   else if (is(line, "--power"))
     model->spai.power = whole_number(line, 1, INT_MAX);
   else if (is(line, "--tol"))
@@ -262,6 +262,12 @@ static bool read_solve_flag(command *line) {
     model->shift = positive_number(line);
   else if (is(line, "--relative-shift"))
     model->relative_shift = positive_number(line);
+  else if (is(line, "--near-null"))
+    model->near_null_path = line->value;
+  else if (is(line, "--block-size"))
+    model->amg.block_size = whole_number(line, 1, ROCSPX_AMG_MAX_NEAR_NULL);
+  else if (is(line, "--degree"))
+    model->amg.degree = whole_number(line, 1, ROCSPX_AMG_MAX_DEGREE);
   else if (is(line, "--rhs"))
     model->rhs_path = line->value;
   else

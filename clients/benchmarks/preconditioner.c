@@ -34,6 +34,7 @@ preconditioner preconditioner_create(const bench_case *which, const rocspx_matri
   case PRECONDITION_NONE:
   case PRECONDITION_ILU:
   case PRECONDITION_IC:
+  case PRECONDITION_AMG:
     break;
   case PRECONDITION_JACOBI:
     require_ok(rocspx_jacobi(matrix, &made.factors[made.count++]));

@@ -3,7 +3,7 @@
 
 #include "timing.h"
 
-enum { MOST_FIELDS = 20, MOST_PEERS = 6 };
+enum { MOST_FIELDS = 24, MOST_PEERS = 6 };
 
 typedef enum field_kind { FIELD_TEXT, FIELD_NUMBER, FIELD_FLAG } field_kind;
 

@@ -6,6 +6,7 @@
 
 #include "common/fatal.h"
 #include "functions.h"
+#include "multigrid.h"
 #include "peers/solve_peers.h"
 #include "pool.h"
 
@@ -46,6 +47,8 @@ static void set_up(void *data) {
                                   &run->inverse_plans[factor]));
   if (has_incomplete_factors(problem->which))
     run->inverse_plans[0] = create_incomplete_factors(problem->which, problem->matrix->device);
+  if (problem->which->preconditioner == PRECONDITION_AMG)
+    run->inverse_plans[0] = create_multigrid(problem);
 }
 
 static void tear_down(void *data) {
@@ -155,7 +158,8 @@ static void check_solution(const solve_run *run, bench_result *result) {
 
 static void describe_solve(const solve_run *run, double setup_us, bench_result *result) {
   static const char *const methods[] = {"bicgstab", "cg", "gmres", "fgmres", "minres", "lsmr"};
-  static const char *const preconditioners[] = {"none", "jacobi", "spai", "fsai", "ilu", "ic"};
+  static const char *const preconditioners[] = {"none", "jacobi", "spai", "fsai",
+                                                "ilu",  "ic",     "amg"};
   const bench_case *which = run->problem.which;
   const char *method = methods[which->solve.method];
   const char *inverse = preconditioners[which->preconditioner];
@@ -208,6 +212,8 @@ static void time_in_all(const solve_run *done, bench_result *result) {
     result_add_text(result, "total_allocator", "pool");
   }
   tear_down(&run);
+  if (run.problem.which->preconditioner == PRECONDITION_AMG)
+    measure_multigrid(&run.problem, result);
   rocspx_matrix_destroy(matrix.device);
   pool_close(&pool, session.context);
 }
@@ -239,6 +245,7 @@ static void time_peers(const solve_problem *problem, bench_result *result) {
 
 void run_solve(bench_session *session, const bench_case *which, bench_result *result) {
   solve_run run = {.problem = solve_problem_create(session, which)};
+  run.problem.near_null = read_near_null(&run.problem);
   run.reports = allocate(run.problem.b.host.cols, sizeof *run.reports);
   run.reports->struct_size = sizeof *run.reports;
   run.b_rounding = find_b_rounding(&run.problem);
@@ -249,7 +256,9 @@ void run_solve(bench_session *session, const bench_case *which, bench_result *re
   check_solution(&run, result);
   describe_solve(&run, setup.median_us, result);
   result->time.median_us = per_iteration(result->time.median_us, run.report.iterations);
-  if (run.status == ROCSPX_OK && run.report.iterations > 0 && !has_incomplete_factors(which))
+  /* The peers take only a preconditioner that is made of matrices. */
+  const bool has_peers = run.problem.inverse.count > 0 || run.inverse_plans[0] == NULL;
+  if (run.status == ROCSPX_OK && run.report.iterations > 0 && has_peers)
     time_peers(&run.problem, result);
 
   tear_down(&run);
@@ -258,4 +267,5 @@ void run_solve(bench_session *session, const bench_case *which, bench_result *re
   free(run.reports);
   operand_release(session, &run.problem.b);
   operand_release(session, &run.problem.x);
+  operand_release(session, &run.problem.near_null);
 }

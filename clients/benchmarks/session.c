@@ -184,7 +184,7 @@ const bench_matrix *session_matrix(bench_session *session, const bench_case *whi
   if (which->keep_values)
     keep_values(&matrix->host, &session->source);
   /* So that the reference and the peers multiply by the same numbers as the plan. */
-  if (which->stores_single)
+  if (which->stores_single && which->preconditioner != PRECONDITION_AMG)
     host_matrix_round_to_single(&matrix->host);
   require_ok(rocspx_matrix_upload(session->context, &matrix->host, &matrix->device));
   return matrix;

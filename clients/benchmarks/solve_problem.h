@@ -13,6 +13,7 @@ typedef struct solve_problem {
   rocspx_solve_options options; /* with its tolerance and max_iterations filled in */
   operand b;
   operand x;
+  operand near_null; /* for multigrid */
 } solve_problem;
 
 /* With no preconditioner yet. */

@@ -13,6 +13,7 @@ from ._edges import read_edges
 from ._graph import Graph, bfs, bfs_tree, sssp, sssp_tree, vxm
 from ._library import Error
 from ._matrix import Matrix
+from ._multigrid import Multigrid, MultigridLevel, amg
 from ._nufft import Nufft
 from ._operator import Composition, Operator, identity
 from ._precondition import SpaiReport, fsai, jacobi, spai
@@ -28,6 +29,8 @@ __all__ = [
     "Graph",
     "IncompleteFactors",
     "Matrix",
+    "Multigrid",
+    "MultigridLevel",
     "Nufft",
     "Operator",
     "PlanInfo",
@@ -36,6 +39,7 @@ __all__ = [
     "Solver",
     "SpaiReport",
     "add",
+    "amg",
     "bfs",
     "bfs_tree",
     "connected_components",

@@ -324,6 +324,29 @@ class TriangularOptions(Versioned):
     _fields_ = _fields(unit_diagonal=c_int32, vector_type=c_uint, vectors=c_int64)
 
 
+class AmgOptions(Versioned):
+    _fields_ = _fields(
+        near_null=Dense,
+        block_size=c_int64,
+        degree=c_int64,
+        strength=c_double,
+        vector_type=c_uint,
+        stored_type=c_uint,
+    )
+
+
+class AmgLevel(Versioned):
+    _fields_ = _fields(
+        levels=c_int64,
+        rows=c_int64,
+        nnz=c_int64,
+        prolongator_nnz=c_int64,
+        bytes=c_int64,
+        stored_type=c_uint,
+        is_inverted=c_int32,
+    )
+
+
 class IluOptions(Versioned):
     _fields_ = _fields(
         ordering=c_uint,

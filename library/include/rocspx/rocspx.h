@@ -22,6 +22,7 @@
 #include <rocspx/ilu.h>
 #include <rocspx/io.h>
 #include <rocspx/matrix.h>
+#include <rocspx/multigrid.h>
 #include <rocspx/operator.h>
 #include <rocspx/precondition.h>
 #include <rocspx/qr.h>
