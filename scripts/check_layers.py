@@ -36,8 +36,13 @@ ROWS = (
 )
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 
-# Each subfolder of spmv/ is a layout, and includes no other layout but the one named here.
-LAYOUT_BUILDS_ON = {"panels": "tiles", "dictionary": "tiles", "stencil": "ell"}
+# A subfolder of spmv/ includes no other but those named here. All but wide/ are layouts.
+LAYOUT_BUILDS_ON = {
+    "panels": ("tiles",),
+    "dictionary": ("tiles",),
+    "stencil": ("ell",),
+    "wide": ("tiles", "dictionary", "stencil", "diagonals"),
+}
 
 Graph = dict[Path, set[Path]]
 
@@ -98,7 +103,7 @@ def order_fault(name: Path, included: Path) -> str | None:
         return None
     if own_layout is None:
         return "the layouts build on this header" if name.suffix in (".h", ".hpp") else None
-    if LAYOUT_BUILDS_ON.get(own_layout) != other_layout:
+    if other_layout not in LAYOUT_BUILDS_ON.get(own_layout, ()):
         return f"{own_layout}/ does not build on {other_layout}/"
     return None
 

@@ -135,6 +135,7 @@ static void describe_plan(const product_run *run, double setup_us, bench_result 
   result_add_flag(result, "tuned", which->plan.tune);
   result_add_flag(result, "stored_single", which->stores_single);
   result_add_number(result, "vectors", (double)run->problem.x.host.cols);
+  result_add_text(result, "order", which->column_major ? "column" : "row");
   result_add_text(result, "algorithm", info.algorithm);
   result_add_number(result, "setup_us", setup_us);
   result_add_number(result, "plan_bytes", (double)info.bytes);

@@ -67,6 +67,17 @@ TEST_F(Packed, PanelsTakeManyAndUnevenRows) {
   EXPECT_EQ(choice(matrix, method("panels")), "panels");
 }
 
+TEST_F(Packed, WideIndicesAreNarrowedInEveryLayout) {
+  for (const char *algorithm : {"stencil", "dictionary", "pages", "panels", "csr_copy"}) {
+    const auto product_in = [&](matrix_types types) {
+      return Product(context(), method(algorithm), HostMatrix::generated("stencil7:6", types));
+    };
+    Product wide = product_in({ROCSPX_F64, ROCSPX_I64, ROCSPX_I64, 1});
+    EXPECT_TRUE(wide.is_right(rocspx_real(1), rocspx_real(0))) << algorithm;
+    EXPECT_EQ(wide.info().bytes, product_in(plain_types()).info().bytes) << algorithm;
+  }
+}
+
 TEST_F(Packed, APlanDoesNotReadTheMatrixAgain) {
   for (const char *algorithm : {"stencil", "dictionary", "pages", "panels", "csr_copy"}) {
     Product product(context(), method(algorithm), HostMatrix::generated("stencil7:6"));

@@ -76,13 +76,13 @@ struct DiaSlots {
 };
 
 template <typename Index>
-EllSlots<Index> ell_slots(const rocspx_matrix_desc &desc) {
+__host__ __device__ EllSlots<Index> ell_slots(const rocspx_matrix_desc &desc) {
   return {static_cast<const Index *>(desc.columns), desc.rows, desc.width, desc.stride,
           static_cast<int>(desc.base)};
 }
 
 template <typename Index>
-DiaSlots<Index> dia_slots(const rocspx_matrix_desc &desc, bool transposed) {
+__host__ __device__ DiaSlots<Index> dia_slots(const rocspx_matrix_desc &desc, bool transposed) {
   using Unsigned = typename DiaSlots<Index>::Unsigned;
   const bool by_column = desc.format == ROCSPX_DIA_BY_COLUMN;
   const auto rows = static_cast<Unsigned>(desc.rows);

@@ -23,6 +23,14 @@ rocspx_status algorithm_prepare(matrix_plan *plan, const spmv_algorithm *algorit
   return ROCSPX_OK;
 }
 
+rocspx_status multiply_one_by_one(const matrix_plan *plan, const spmv_operands *operands) {
+  for (int64_t vector = 0; vector < operands->y.cols; vector++) {
+    const spmv_operands one = some_vectors(operands, vector, 1);
+    TRY(plan->algorithm->multiply(plan, &one));
+  }
+  return ROCSPX_OK;
+}
+
 matrix_plan trial_plan_like(const matrix_plan *model) {
   matrix_plan trial = {model->base, model->matrix, model->operation, .options = model->options};
   trial.base.memory = (arena){.context = plan_context(model)};

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "spmv/layout.h"
+
 static double time_of_one_call(const matrix_plan *plan, product_work work, double vectors) {
   const rocspx_context *context = plan_context(plan);
   const device_tuning *speeds = &context->tuning;
@@ -22,6 +24,11 @@ static double time_of_one_call(const matrix_plan *plan, product_work work, doubl
 
 double model_time_us(const matrix_plan *plan, const spmv_algorithm *layout, product_work work) {
   const double vectors = (double)max_int64(plan->options.vectors, 1);
-  return layout->is_multivector ? time_of_one_call(plan, work, vectors)
-                                : time_of_one_call(plan, work, 1) * vectors;
+  if (!layout->suits_several_vectors)
+    return time_of_one_call(plan, work, 1) * vectors;
+  /* The wide kernel must first decode any layout but plain CSR, which no saving of bytes repays. */
+  const double decoding_cost = 1.25;
+  const bool decodes = layout != &csr_copy_algorithm && !plan->options.compensated &&
+                       is_wide_for_tiles(plan->base.vector_type, plan->options.vectors);
+  return time_of_one_call(plan, work, vectors) * (decodes ? decoding_cost : 1);
 }

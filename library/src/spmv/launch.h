@@ -7,16 +7,17 @@
 #include "device/operands.h"
 #include "device/runtime.h"
 
-enum {
-  /* The most vectors in one launch: the count that the plan is tuned for, within these bounds. A
-   * plan holds carries for each. */
-  SPMV_USUAL_VECTORS = 16,
-  SPMV_MOST_VECTORS = 64
-};
+/* In one launch, whose kernel counts them in an int. */
+enum { SPMV_MOST_VECTORS = 1 << 20 };
 
 /* Whether a row's elements of the vectors are neighbours in memory. */
 static inline bool is_interleaved(const rocspx_dense *vectors) {
   return vectors->col_stride < vectors->row_stride;
+}
+
+/* Whether wide/ multiplies tiles of CSR by so many interleaved vectors faster than tiles/ does. */
+static inline bool is_wide_for_tiles(rocspx_type vector_type, int64_t vectors) {
+  return vectors >= (vector_type == ROCSPX_F32 ? 4 : vector_type == ROCSPX_F64 ? 8 : 32);
 }
 
 /* y = beta * y */

@@ -3,6 +3,7 @@
 #include "core/dense.h"
 #include "spmv/options.h"
 #include "spmv/pack.h"
+#include "spmv/wide/wide.h"
 
 static const spmv_algorithm *in_place_algorithm(const matrix_plan *plan) {
   const bool forward = plan->operation == ROCSPX_FORWARD;
@@ -39,13 +40,20 @@ static rocspx_status prepare(matrix_plan *plan) {
   return context_wait(plan_context(plan));
 }
 
+static rocspx_status multiply(const matrix_plan *plan, const spmv_operands *operands) {
+  bool served = false;
+  TRY(multiply_wide(plan, operands, &served));
+  if (served)
+    return ROCSPX_OK;
+  return plan->algorithm->multiply_several != NULL
+             ? plan->algorithm->multiply_several(plan, operands)
+             : multiply_one_by_one(plan, operands);
+}
+
 static rocspx_status apply(rocspx_plan *base, const spmv_operands *all) {
-  const matrix_plan *plan = (const matrix_plan *)base;
-  const int64_t group = plan->algorithm->is_multivector ? vectors_per_launch(plan) : 1;
-  for (int64_t first = 0; first < all->y.cols; first += group) {
-    const spmv_operands operands = {all->alpha, columns_of(all->x, first, group), all->beta,
-                                    columns_of(all->y, first, group)};
-    TRY(plan->algorithm->multiply(plan, &operands));
+  for (int64_t first = 0; first < all->y.cols; first += SPMV_MOST_VECTORS) {
+    const spmv_operands operands = some_vectors(all, first, SPMV_MOST_VECTORS);
+    TRY(multiply((const matrix_plan *)base, &operands));
   }
   return ROCSPX_OK;
 }

@@ -36,14 +36,17 @@ typedef struct spmv_algorithm {
   const char *name;
   bool reproducible;
   bool can_compensate;
-  bool is_multivector; /* up to vectors_per_launch in a call; otherwise one */
+  bool suits_several_vectors; /* the cost model counts one read of it for all of them */
   size_t state_bytes;
   /* For a layout. It looks at a sample of the matrix at most, and assumes the best of the rest. */
   rocspx_status (*estimate)(const matrix_plan *plan, const plan_source *source, product_work *work);
   /* Fills the plan's zeroed state, with device memory from the plan's arena, and sets *accepted; or
    * leaves it false, to give way to the next algorithm. Null accepts with no state. */
   rocspx_status (*prepare)(matrix_plan *plan, const plan_source *source, bool *accepted);
-  rocspx_status (*multiply)(const matrix_plan *plan, const spmv_operands *operands);
+  rocspx_status (*multiply)(const matrix_plan *plan,
+                            const spmv_operands *operands); /* one vector */
+  /* For the vectors that wide/ does not serve. If it is null, they go one by one. */
+  rocspx_status (*multiply_several)(const matrix_plan *plan, const spmv_operands *operands);
 } spmv_algorithm;
 
 /* A layout's own values. A layout that codes them sets values. Any other sets count, and sources if
@@ -81,6 +84,8 @@ bool algorithm_suits_options(const spmv_algorithm *algorithm, const rocspx_plan_
 rocspx_status algorithm_prepare(matrix_plan *plan, const spmv_algorithm *algorithm,
                                 const plan_source *source);
 
+rocspx_status multiply_one_by_one(const matrix_plan *plan, const spmv_operands *operands);
+
 /* Declares a plan like the given one but with no algorithm, on which to try one. Whatever it holds
  * is freed when its scope ends. */
 #define TRIAL_PLAN(name, model)                                                                    \
@@ -106,6 +111,9 @@ static inline bool plan_is_of_pattern(const matrix_plan *plan) {
 static inline int64_t plan_vector_bytes(const matrix_plan *plan) {
   return rocspx_type_size(plan->base.vector_type);
 }
-static inline int64_t vectors_per_launch(const matrix_plan *plan) {
-  return min_int64(max_int64(plan->options.vectors, SPMV_USUAL_VECTORS), SPMV_MOST_VECTORS);
+
+/* At most count of the vectors, from first on. */
+static inline spmv_operands some_vectors(const spmv_operands *all, int64_t first, int64_t count) {
+  return (spmv_operands){all->alpha, columns_of(all->x, first, count), all->beta,
+                         columns_of(all->y, first, count)};
 }

@@ -54,6 +54,7 @@ struct StoredValues {
 template <typename Element>
 class StridedVectors {
 public:
+  StridedVectors() = default;
   explicit StridedVectors(const rocspx_dense &view)
       : data_(static_cast<char *>(view.data)), vector_stride_(view.cols > 1 ? view.col_stride : 0),
         stride_bytes_(view.rows > 1 ? static_cast<uint32_t>(view.row_stride * sizeof(Element))
@@ -64,6 +65,11 @@ public:
   __device__ Element &operator[](Index index) const {
     const uint64_t position = static_cast<std::make_unsigned_t<Index>>(index);
     return *reinterpret_cast<Element *>(data_ + position * stride_bytes_);
+  }
+
+  // The same, in one instruction wherever it is used.
+  __device__ Element &at(uint32_t index) const {
+    return *platform::strided_address(reinterpret_cast<Element *>(data_), index, stride_bytes_);
   }
 
   // Of the first vector, if its elements are neighbours.
@@ -117,6 +123,11 @@ struct Product {
 
   __device__ void finish_row(int64_t row, Vector sum) const {
     y[row] = alpha * sum + scaled_y(row);
+  }
+
+  // The same for a caller that has read y, or holds zero in its place if beta is zero.
+  __device__ Vector combined(Vector sum, Vector old_y) const {
+    return alpha * sum + (is_zero(beta) ? Vector{} : beta * old_y);
   }
 
   // The whole product for these rows, when alpha is zero.

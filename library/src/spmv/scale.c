@@ -9,5 +9,5 @@ static rocspx_status multiply(const matrix_plan *plan, const spmv_operands *oper
 const spmv_algorithm scale_algorithm = {.name = "scale",
                                         .reproducible = true,
                                         .can_compensate = true,
-                                        .is_multivector = true,
-                                        .multiply = multiply};
+                                        .multiply = multiply,
+                                        .multiply_several = multiply};

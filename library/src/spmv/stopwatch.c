@@ -5,6 +5,7 @@
 
 enum {
   BATCHES = 4,
+  MOST_TIMED_VECTORS = 64,
   /* A batch this long hides the wait that ends it. */
   SHORTEST_BATCH_US = 500,
   MOST_CALLS_IN_A_BATCH = 256
@@ -19,7 +20,7 @@ static double clock_us(void) {
 /* Interleaved, as many as the plan is tuned for. */
 static rocspx_status make_vectors(const matrix_plan *plan, arena *scratch, int64_t length,
                                   rocspx_dense *vectors) {
-  const int64_t count = min_int64(max_int64(plan->options.vectors, 1), SPMV_MOST_VECTORS);
+  const int64_t count = min_int64(max_int64(plan->options.vectors, 1), MOST_TIMED_VECTORS);
   *vectors = rocspx_row_major(plan->base.vector_type, length, count, NULL);
   TRY(arena_allocate(scratch, length, count * plan_vector_bytes(plan), &vectors->data));
   TRY_DEVICE(

@@ -76,4 +76,9 @@ __device__ inline Element *hold_address(Element *address) {
   return address;
 }
 
+template <typename Element>
+__device__ inline Element *strided_address(Element *first, uint32_t index, uint32_t stride) {
+  return first + uint64_t{index} * (stride / sizeof(Element));
+}
+
 } // namespace rocspx::platform

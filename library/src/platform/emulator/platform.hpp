@@ -105,4 +105,9 @@ inline Element *hold_address(Element *address) {
   return address;
 }
 
+template <typename Element>
+inline Element *strided_address(Element *first, uint32_t index, uint32_t stride) {
+  return first + uint64_t{index} * (stride / sizeof(Element));
+}
+
 } // namespace rocspx::platform

@@ -184,4 +184,14 @@ __device__ __forceinline__ Element *hold_address(Element *address) {
   return address;
 }
 
+// first + index * stride bytes, in global memory. In a loop, the compiler would otherwise keep each
+// product in two registers, or widen the stride and spend three more instructions.
+template <typename Element>
+__device__ __forceinline__ Element *strided_address(Element *first, uint32_t index,
+                                                    uint32_t stride) {
+  asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(first) : "r"(index), "r"(stride));
+  __builtin_assume(__isGlobal(first));
+  return first;
+}
+
 } // namespace rocspx::platform

@@ -73,7 +73,7 @@ static rocspx_status measure_sample(const matrix_plan *plan, const plan_source *
 
 static rocspx_status estimate(const matrix_plan *plan, const plan_source *source,
                               product_work *work) {
-  /* The other layouts of tiles share out several vectors among their lanes. */
+  /* For several vectors its tiles must be decoded first, which costs more than their bytes save. */
   if (!fits_32_bits(source) || plan->options.vectors > 1)
     return ROCSPX_OK;
   tile_shape shape;
@@ -114,7 +114,6 @@ static rocspx_status multiply(const matrix_plan *plan, const spmv_operands *oper
 
 const spmv_algorithm dictionary_algorithm = {.name = "dictionary",
                                              .reproducible = true,
-                                             .is_multivector = true,
                                              .state_bytes = sizeof(dictionary_product_args),
                                              .estimate = estimate,
                                              .prepare = prepare,

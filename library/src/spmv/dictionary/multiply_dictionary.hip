@@ -1,8 +1,8 @@
 // A block copies its tile to shared memory in whole words, so the matrix streams at full width
 // however it is coded. A group of lanes then takes each row, and follows its lists there.
 //
-// A well-coded tile is bound by instructions. So one contiguous real vector gets a tuned kernel,
-// with a loop for each coding and each small group. A general kernel serves all other operands.
+// A well-coded tile is bound by instructions. So a contiguous real vector gets a tuned kernel,
+// with a loop for each coding and each small group. A general kernel serves all others.
 #include "device/staging.hpp"
 #include "spmv/dictionary/staged_tile.hpp"
 #include "spmv/tiles/tile.hpp"
@@ -19,7 +19,7 @@ struct Contiguous {
   __device__ Vector operator[](uint32_t row) const { return data[row]; }
 };
 
-// One vector's product with a staged tile.
+// The product with a staged tile.
 template <typename Staged, typename Vector, typename Factors>
 struct TileProduct {
   Staged staged;
@@ -27,7 +27,6 @@ struct TileProduct {
   Factors x;
   const csr_tiles &tiles;
   const csr_tile &tile;
-  int vector;
 
   template <typename Group>
   __device__ __forceinline__ void sum_short_rows(Group group) const {
@@ -42,7 +41,7 @@ struct TileProduct {
       row.end = is_own ? row.end : 0;
       const Vector sum = staged.template sum<Vector>(x, row, group);
       if (is_own && segment << group.log2_lanes == worker)
-        deliver(product, tiles, tile, segment, vector, sum);
+        deliver(product, tiles, tile, segment, 0, sum);
     }
   }
 
@@ -56,7 +55,7 @@ struct TileProduct {
       const int segment = staged.long_segment(index, tile);
       const Vector sum = staged.template sum<Vector>(x, staged.lists(segment), whole_warp);
       if (lane_index() == 0)
-        deliver(product, tiles, tile, segment, vector, sum);
+        deliver(product, tiles, tile, segment, 0, sum);
     }
   }
 
@@ -145,14 +144,11 @@ __global__ void LAUNCH_BOUNDS(DICTIONARY_THREADS, is_tuned ? 6 : 4)
   if constexpr (is_tuned) {
     with_fixed_coding(coding, [&](auto fixed) {
       using Tuned = TileProduct<StagedTile<Value, decltype(fixed)>, Vector, Contiguous<Vector>>;
-      Tuned{{where, memory, fixed}, product, {&product.x[0]}, layout.tiles, tile, 0}.run_tuned();
+      Tuned{{where, memory, fixed}, product, {&product.x[0]}, layout.tiles, tile}.run_tuned();
     });
   } else {
     using General = TileProduct<StagedTile<Value, AnyCoding>, Vector, StridedVectors<const Vector>>;
-#pragma unroll 1
-    for (int vector = 0; vector < product.vectors; vector++)
-      General{{where, memory, coding}, product, product.x.from(vector), layout.tiles, tile, vector}
-          .run_general();
+    General{{where, memory, coding}, product, product.x, layout.tiles, tile}.run_general();
   }
 }
 
@@ -166,9 +162,8 @@ EXTERN_C device_error launch_multiply_dictionary(void *stream,
   return with_product_types(args->value_type, x.type, [&](auto value, auto vector) {
     using Value = TypeOf<decltype(value)>;
     using Vector = TypeOf<decltype(vector)>;
-    const auto kernel = x.cols == 1 && x.row_stride == 1
-                            ? multiply_dictionary<Value, Vector, !is_complex<Vector>>
-                            : multiply_dictionary<Value, Vector, false>;
+    const auto kernel = x.row_stride == 1 ? multiply_dictionary<Value, Vector, !is_complex<Vector>>
+                                          : multiply_dictionary<Value, Vector, false>;
     return launch_block_per_task(kernel, shape.dependent(), stream, args->layout, args->values,
                                  Operands<Vector>(args->operands));
   });

@@ -86,6 +86,13 @@ struct StagedTile {
     return coding.has(SINGLE_VALUE) ? *values : (values + position)[offset];
   }
 
+  // Where that value is among the tile's.
+  __device__ int value_index(int position, int offset) const {
+    if (coding.has(CODED_VALUES))
+      return array<uint16_t>(where.codes_at)[position + offset];
+    return coding.has(SINGLE_VALUE) ? 0 : position + offset;
+  }
+
   // Every lane of the warp calls this, and gets its group's sum.
   template <typename Vector, typename Factors, typename Group>
   __device__ __forceinline__ Vector sum(Factors x, RowLists row, Group group) const {

@@ -27,8 +27,7 @@ static rocspx_status scatter(const matrix_plan *plan, const spmv_operands *opera
   const int64_t group =
       is_interleaved(&operands->y) ? vectors : plan_context(plan)->tuning.scatter_vectors;
   for (int64_t first = 0; first < vectors; first += group) {
-    args.operands.x = columns_of(operands->x, first, group);
-    args.operands.y = columns_of(operands->y, first, group);
+    args.operands = some_vectors(operands, first, group);
     TRY_DEVICE(launch_scatter_tiles(plan_stream(plan), &args));
   }
   return ROCSPX_OK;
@@ -37,13 +36,13 @@ static rocspx_status scatter(const matrix_plan *plan, const spmv_operands *opera
 const spmv_algorithm csr_tiles_algorithm = {.name = "csr_tiles",
                                             .reproducible = true,
                                             .can_compensate = true,
-                                            .is_multivector = true,
                                             .state_bytes = sizeof(tiled_matrix),
                                             .prepare = prepare,
-                                            .multiply = multiply_tiled};
+                                            .multiply = multiply_tiled,
+                                            .multiply_several = multiply_tiled};
 
 const spmv_algorithm csr_scatter_algorithm = {.name = "csr_scatter",
-                                              .is_multivector = true,
                                               .state_bytes = sizeof(tiled_matrix),
                                               .prepare = prepare,
-                                              .multiply = scatter};
+                                              .multiply = scatter,
+                                              .multiply_several = scatter};

@@ -4,6 +4,7 @@
 // share a lane share the reading of each entry and all the work of finding a row.
 #pragma once
 
+#include "device/csr.hpp"
 #include "device/memory.hpp"
 #include "spmv/product.hpp"
 #include "spmv/tiles/multivector_groups.hpp"
@@ -110,13 +111,15 @@ inline bool prefers_one_a_lane(const rocspx_dense &x, int64_t mean_row_length) {
 }
 
 // Calls function(tag of the kind of lane that suits x).
-template <typename Sum, typename Value, typename Vector, typename Function>
+template <typename Sum, typename Pattern, typename Value, typename Vector, typename Function>
 device_error with_lane_kind(const rocspx_dense &x, int64_t mean_row_length, Function function) {
   // Compensated sums fill a lane's registers by themselves, and are often of one vector.
   if constexpr (!std::is_same_v<Sum, Vector>) {
     return function(TypeTag<SpreadLane<1>>{});
-  } else if constexpr (!std::is_same_v<RealOf<Value>, RealOf<Vector>>) {
-    // Mixed precision gets only the most general kind, as each kind is a kernel to build.
+  } else if constexpr (!std::is_same_v<RealOf<Value>, RealOf<Vector>> ||
+                       std::is_same_v<Pattern, CsrPattern<int64_t, int64_t>>) {
+    // Mixed precision and 64-bit columns get only the most general kind, as each kind is a kernel
+    // to build.
     return function(TypeTag<SpreadLane<2>>{});
   } else {
     // Of the widest elements, no load takes two, and the registers do not hold three.

@@ -34,8 +34,11 @@ typedef struct __attribute__((aligned(16))) csr_tile {
 
 typedef struct csr_tiles {
   int64_t count;
-  csr_tile *tiles; /* in the order in which they are run */
-  void *carries;   /* two sums for each tile and vector; null if no row is cut */
+  csr_tile *tiles;     /* in the order in which they are run */
+  void *carries;       /* two sums for each tile and vector; null if no row is cut */
+  int32_t capacity;    /* the most steps in a tile */
+  int32_t longest_row; /* or the capacity, if that is less */
+  int32_t carried_vectors;
   bool compensated;
 } csr_tiles;
 
@@ -86,7 +89,7 @@ typedef struct tile_product_args {
 /* The product but for the cut rows, for one vector and plain sums. */
 EXTERN_C device_error launch_multiply_tiles(void *stream, const tile_product_args *args);
 
-/* The same for several vectors, and for either kind of sum. */
+/* The same for a few vectors, and for either kind of sum. */
 EXTERN_C device_error launch_multiply_tiles_multivector(void *stream,
                                                         const tile_product_args *args);
 

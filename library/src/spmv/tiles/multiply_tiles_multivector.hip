@@ -1,4 +1,5 @@
-// The product of several vectors, a block to a tile.
+// The product of a few vectors, of any that are not interleaved, and of compensated sums, a block
+// to a tile. Wide operands have their own kernel, in wide/.
 //
 // The block keeps the tile's columns and values in shared memory, so the matrix is read once. Lanes
 // then take a row and a few vectors each. Where the vectors are interleaved, neighbouring lanes
@@ -157,7 +158,7 @@ device_error launch_with_sums(void *stream, const tile_product_args &args, Patte
   const LaunchShape shape = {args.tiles.count, TILE_THREADS,
                              sizeof(GroupTileMemory<Pattern, Value, Vector>)};
   const int64_t mean_row_length = args.matrix.nnz / larger(args.matrix.rows, int64_t{1});
-  return with_lane_kind<Sum, Value, Vector>(x, mean_row_length, [&](auto lane) {
+  return with_lane_kind<Sum, Pattern, Value, Vector>(x, mean_row_length, [&](auto lane) {
     using Lane = TypeOf<decltype(lane)>;
     return launch_block_per_task(multiply_tiles_multivector<Sum, Lane, Pattern, Value, Vector>,
                                  shape.dependent(), stream, pattern, values, args.tiles,

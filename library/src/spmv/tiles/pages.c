@@ -69,8 +69,9 @@ static rocspx_status prepare(matrix_plan *plan, const plan_source *source, bool 
 const spmv_algorithm pages_algorithm = {.name = "pages",
                                         .reproducible = true,
                                         .can_compensate = true,
-                                        .is_multivector = true,
+                                        .suits_several_vectors = true,
                                         .state_bytes = sizeof(tiled_matrix),
                                         .estimate = estimate,
                                         .prepare = prepare,
-                                        .multiply = multiply_tiled};
+                                        .multiply = multiply_tiled,
+                                        .multiply_several = multiply_tiled};

@@ -1,30 +1,12 @@
 // The transposed product of CSR in place, which adds each entry's term to y with an atomic.
 //
 // Its cost is the count of memory sectors that each instruction updates. So neighbouring lanes
-// take an entry's interleaved vectors and then the row's next entry, and where one atomic cannot
-// add a whole complex number, two neighbouring lanes add its two parts in the same instruction.
-#include "device/atomic.hpp"
+// take an entry's interleaved vectors and then the row's next entry.
+#include "spmv/atomic_terms.hpp"
 #include "spmv/tiles/tile.hpp"
 
 namespace rocspx {
 namespace {
-
-template <typename Vector>
-constexpr bool adds_pairs =
-    std::is_same_v<Vector, Complex<float>> &&platform::has_float_pair_atomic;
-
-template <typename Vector>
-constexpr int parts_per_term = is_complex<Vector> && !adds_pairs<Vector> ? 2 : 1;
-
-template <typename Vector>
-__device__ inline void add_part(Vector *target, Vector term, int part) {
-  if constexpr (adds_pairs<Vector>)
-    platform::atomic_add_pair(&target->real, term.real, term.imag);
-  else if constexpr (is_complex<Vector>)
-    atomicAdd(part == 0 ? &target->real : &target->imag, part == 0 ? term.real : term.imag);
-  else
-    atomicAdd(target, term);
-}
 
 template <typename Vector>
 using Segments = TileSegments<TILE_CAPACITY(sizeof(Vector))>;
@@ -41,8 +23,6 @@ __global__ void __launch_bounds__(TILE_THREADS)
   segments.fill(pattern, tile);
   __syncthreads();
 
-  static_assert(SPMV_MOST_VECTORS * parts_per_term<Vector> <= TILE_THREADS,
-                "a block has lanes for all of an entry's terms");
   const int part = thread_index() % parts_per_term<Vector>;
   const int term = thread_index() / parts_per_term<Vector>;
   const int entry = term / vector_lanes;
@@ -67,7 +47,9 @@ __global__ void __launch_bounds__(TILE_THREADS)
 
 EXTERN_C device_error launch_scatter_tiles(void *stream, const tile_product_args *args) {
   const rocspx_dense &y = args->operands.y;
-  const int vector_lanes = is_interleaved(&y) ? static_cast<int>(y.cols) : 1;
+  // A term may take two lanes.
+  const auto vector_lanes =
+      static_cast<int>(is_interleaved(&y) ? smaller<int64_t>(y.cols, TILE_THREADS / 2) : 1);
   return with_product_types(
       args->matrix.value_type, args->operands.y.type, [&](auto value, auto vector) {
         using Value = TypeOf<decltype(value)>;

@@ -133,6 +133,18 @@ __device__ inline int count_segments(const csr_tiles &tiles, const csr_tile &til
   return tile.rows + (tiles.carries != nullptr ? 1 : 0);
 }
 
+// Whether the segment is part of a row that tiles cut.
+__device__ inline bool is_carried(const csr_tile &tile, int segment) {
+  return segment == tile.rows || (segment == 0 && tile.carried_in > 0);
+}
+
+template <typename Sum>
+__device__ inline void carry(const csr_tiles &tiles, const csr_tile &tile, int segment, int vector,
+                             Sum sum) {
+  const Carries<Sum> carries(tiles, vector);
+  (segment == tile.rows ? carries.tails : carries.heads)[tile.number] = sum;
+}
+
 // Sends a segment's sum to y, or keeps it as a carry if its row is cut.
 template <typename Vector, typename Sum>
 __device__ __forceinline__ void deliver(const Product<Vector> &product, const csr_tiles &tiles,

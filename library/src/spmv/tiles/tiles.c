@@ -9,7 +9,8 @@ enum {
   LARGEST_SLACK_DIVISOR = 4,
   /* A row of this many tiles runs through a good part of x on its own. */
   LONG_ROW_TILES = 16,
-  MOST_SAMPLED_TILES = 512
+  MOST_SAMPLED_TILES = 512,
+  MOST_CARRIED_VECTORS = 512
 };
 
 int tile_capacity(const matrix_plan *plan) {
@@ -52,13 +53,25 @@ packed_values tiled_values(const matrix_plan *plan, const plan_source *source) {
 }
 
 rocspx_status allocate_tiles(matrix_plan *plan, int64_t count, int64_t vectors, csr_tiles *tiles) {
-  *tiles = (csr_tiles){.count = count, .compensated = plan->options.compensated != 0};
+  *tiles = (csr_tiles){.count = count,
+                       .carried_vectors = (int32_t)vectors,
+                       .compensated = plan->options.compensated != 0};
   const int64_t sum_bytes = plan_vector_bytes(plan) * (tiles->compensated ? 2 : 1);
   /* One allocation, since each costs a good part of a product. */
   TRY(arena_allocate(&plan->base.memory, count, (int64_t)sizeof(csr_tile) + 2 * vectors * sum_bytes,
                      &tiles->tiles));
   tiles->carries = vectors > 0 ? tiles->tiles + count : NULL;
   return ROCSPX_OK;
+}
+
+/* Where rows are cut, a launch takes as many vectors as have carries: the count that the plan is
+ * tuned for, but at least a cache line of them. A small matrix can afford more, and needs them,
+ * since launches set its time. */
+static int64_t count_carried_vectors(const matrix_plan *plan, int64_t tiles) {
+  enum { FEWEST_VECTORS = 16, LINE_BYTES = 128, AFFORDABLE_BYTES = 256 * 1024 };
+  const int64_t lines = max_int64(AFFORDABLE_BYTES / (2 * LINE_BYTES * tiles), 1);
+  const int64_t usual = max_int64(lines * LINE_BYTES / plan_vector_bytes(plan), FEWEST_VECTORS);
+  return min_int64(max_int64(plan->options.vectors, usual), MOST_CARRIED_VECTORS);
 }
 
 /* In the matrix's order, each very long row would bring all of x through the cache once more. */
@@ -81,8 +94,11 @@ rocspx_status cut_into_tiles(matrix_plan *plan, const plan_source *source, tile_
                              csr_tiles *tiles) {
   const bool scatters = plan->options.kind == ROCSPX_IN_PLACE && plan->operation != ROCSPX_FORWARD;
   find_tiles_args cut = describe_cut(source, shape);
-  TRY(allocate_tiles(plan, cut.tiles.count,
-                     shape.slack == 0 && !scatters ? vectors_per_launch(plan) : 0, tiles));
+  TRY(allocate_tiles(
+      plan, cut.tiles.count,
+      shape.slack == 0 && !scatters ? count_carried_vectors(plan, cut.tiles.count) : 0, tiles));
+  tiles->capacity = (int32_t)(shape.steps + shape.slack);
+  tiles->longest_row = (int32_t)min_int64(source->pattern.longest_row, tiles->capacity);
   cut.tiles = *tiles;
   TRY_DEVICE(launch_find_tiles(plan_stream(plan), &cut));
 
@@ -103,7 +119,7 @@ rocspx_status finish_cut_rows(const matrix_plan *plan, const csr_tiles *tiles,
   return ROCSPX_OK;
 }
 
-rocspx_status multiply_tiled(const matrix_plan *plan, const spmv_operands *operands) {
+static rocspx_status multiply_batch(const matrix_plan *plan, const spmv_operands *operands) {
   const tiled_matrix *state = plan->state;
   tile_product_args args = {
       .matrix = state->matrix, .paged = state->paged, .tiles = state->tiles, .operands = *operands};
@@ -115,4 +131,14 @@ rocspx_status multiply_tiled(const matrix_plan *plan, const spmv_operands *opera
   else
     TRY_DEVICE(launch_multiply_tiles_multivector(plan_stream(plan), &args));
   return finish_cut_rows(plan, &state->tiles, operands);
+}
+
+rocspx_status multiply_tiled(const matrix_plan *plan, const spmv_operands *operands) {
+  const csr_tiles *tiles = &((const tiled_matrix *)plan->state)->tiles;
+  const int64_t batch = tiles->carries != NULL ? tiles->carried_vectors : MOST_CARRIED_VECTORS;
+  for (int64_t first = 0; first < operands->y.cols; first += batch) {
+    const spmv_operands some = some_vectors(operands, first, batch);
+    TRY(multiply_batch(plan, &some));
+  }
+  return ROCSPX_OK;
 }
