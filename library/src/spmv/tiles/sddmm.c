@@ -2,8 +2,17 @@
 #include "core/dense.h"
 #include "spmv/tiles/tiles.h"
 
-/* A tile is split among blocks until the device has about this many for each multiprocessor. */
-enum { BLOCKS_PER_MULTIPROCESSOR = 16 };
+/* The blocks that share a tile. A small matrix needs enough to fill the device once. A large one
+ * needs enough that the rows of U and V which resident blocks read stay in the last cache. */
+static int count_parts(const rocspx_context *context, const sddmm_args *args) {
+  enum { BLOCKS_PER_MULTIPROCESSOR = 4, U_BYTES_PER_BLOCK = 40 * 1024, MOST_PARTS = 8 };
+  const int64_t tiles = args->tiles.count;
+  const int64_t blocks = (int64_t)context->properties.multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
+  const int64_t u_bytes = args->u.rows / tiles * args->u.cols * rocspx_type_size(args->u.type);
+  const int64_t to_fill = tiles < blocks ? max_int64(blocks / tiles, 2) : 1;
+  return (int)min_int64(max_int64(to_fill, divide_up_int64(u_bytes, U_BYTES_PER_BLOCK)),
+                        MOST_PARTS);
+}
 
 static rocspx_status check_factor(const rocspx_dense *factor, const rocspx_dense *values,
                                   int64_t rows, const char *name, const char *extent) {
@@ -66,10 +75,7 @@ rocspx_status rocspx_sddmm(rocspx_plan *plan, rocspx_operation v_operation, rocs
     return ROCSPX_OK;
   TRY(context_enter(plan->context));
   args.tiles = ((const tiled_matrix *)own->state)->tiles;
-  const int64_t blocks =
-      (int64_t)plan->context->properties.multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
-  args.parts =
-      (int)min_int64(divide_up_int64(blocks, args.tiles.count), tile_capacity(own) / TILE_THREADS);
+  args.parts = count_parts(plan->context, &args);
   TRY_DEVICE(launch_sddmm(plan_stream(own), &args));
   return ROCSPX_OK;
 }

@@ -1,155 +1,126 @@
-// The sampled product. A block takes a part of a tile, and each thread finds the row and column of
-// one entry. Where the rows of U and V are contiguous, a group of lanes then shares each dot
-// product, so that its loads are coalesced. Otherwise each thread sums its own.
-#include "spmv/tiles/tile.hpp"
+// The sampled product. A block takes a part of a tile, and lists its entries in runs of up to eight
+// from one row. A group of lanes takes each run, so that one load of U serves all of its entries.
+#include "device/segments.hpp"
+#include "spmv/tiles/low_words.hpp"
+#include "spmv/tiles/sampled_dots.hpp"
 
 namespace rocspx {
 namespace {
 
-constexpr int most_tile_rows = TILE_CAPACITY(sizeof(float));
+// An EntryRun as it is listed, relative to the tile and the part.
+struct alignas(uint32_t) ListedRun {
+  static constexpr int length_bits = 4;
+  static_assert(TILE_CAPACITY(sizeof(float)) << length_bits <= UINT16_MAX);
 
-// The rows of U and of V that an entry takes.
-template <typename Value>
-struct Pair {
-  const Value *u;
-  const Value *v;
-};
+  uint16_t row;
+  uint16_t first_and_length;
 
-template <typename Value>
-struct Factors {
-  Pair<Value> first;
-  int64_t u_row_stride;
-  int64_t v_row_stride;
-  int64_t u_col_stride;
-  int64_t v_col_stride;
-  int64_t length;
-  bool conjugate;
-
-  explicit Factors(const sddmm_args &args)
-      : first{static_cast<const Value *>(args.u.data), static_cast<const Value *>(args.v.data)},
-        u_row_stride(args.u.row_stride), v_row_stride(args.v.row_stride),
-        u_col_stride(args.u.col_stride), v_col_stride(args.v.col_stride), length(args.u.cols),
-        conjugate(args.conjugate) {}
-
-  __device__ Pair<Value> rows(int64_t row, int64_t column) const {
-    return {first.u + row * u_row_stride, first.v + column * v_row_stride};
+  __device__ static ListedRun of(int row, int first, int length) {
+    return {static_cast<uint16_t>(row), static_cast<uint16_t>(first << length_bits | length)};
   }
+  __device__ int first() const { return first_and_length >> length_bits; }
+  __device__ int length() const { return first_and_length & ((1 << length_bits) - 1); }
 };
 
-struct DotByThread {
-  template <typename Value>
-  __device__ static Value of(const Factors<Value> &factors, Pair<Value> own) {
-    Value sum{};
+// A block's entries, with their columns and runs in shared memory.
+class TilePart {
+public:
+  static size_t shared_bytes(int part_capacity) {
+    return sizeof(int) + part_capacity * (sizeof(uint32_t) + sizeof(ListedRun));
+  }
+
+  __device__ TilePart(const csr_tile &tile, int part, int parts) : first_row_(tile.first_row) {
+    const int share = divide_small(tile.entries + parts - 1, parts);
+    const int skipped = smaller(part * share, tile.entries);
+    first_entry_ = tile.first_entry + skipped;
+    entries_ = smaller(share, tile.entries - skipped);
+  }
+
+  // The whole block calls this, with the rows that have entries in the tile.
+  __device__ __forceinline__ void stage(const rocspx_matrix_desc &matrix, int rows) const {
+    if (thread_index() == 0)
+      run_count() = 0;
+    const LowWords stored(matrix.columns, matrix.index_type, first_entry_);
+    // The bounds of each thread's first row load while the columns do.
+    const Segment first = thread_index() < rows ? entries_of(matrix, thread_index()) : Segment{};
 #pragma unroll 4
-    for (int64_t index = 0; index < factors.length; index++)
-      add_product(sum, own.u[index * factors.u_col_stride],
-                  conjugate_if(factors.conjugate, own.v[index * factors.v_col_stride]));
-    return sum;
+    for (const int position : thread_range(entries_))
+      columns()[position] = stored[position] - static_cast<uint32_t>(matrix.base);
+    __syncthreads();
+    for (const int row : thread_range(rows))
+      list_runs(row, row == thread_index() ? first : entries_of(matrix, row));
+    __syncthreads();
   }
+
+  __device__ static int &run_count() {
+    return *shared_memory<int>();
+  }
+
+  // An empty one past the last.
+  __device__ EntryRun run(int index) const {
+    const ListedRun listed = index < run_count() ? runs()[index] : ListedRun{};
+    return {first_row_ + listed.row, first_entry_ + listed.first(), columns() + listed.first(),
+            listed.length()};
+  }
+
+private:
+  __device__ static uint32_t *columns() {
+    return shared_memory<uint32_t>() + 1;
+  }
+  __device__ ListedRun *runs() const {
+    return reinterpret_cast<ListedRun *>(columns() + entries_);
+  }
+
+  __device__ Segment entries_of(const rocspx_matrix_desc &matrix, int row) const {
+    const index_array offsets = {const_cast<void *>(matrix.offsets), matrix.offset_type};
+    const auto clipped = [&](int bound) {
+      const int64_t position = load(offsets, first_row_ + bound) - matrix.base - first_entry_;
+      return static_cast<int>(smaller<int64_t>(larger<int64_t>(position, 0), entries_));
+    };
+    return {clipped(row), clipped(row + 1)};
+  }
+
+  // No result depends on the order of the list.
+  __device__ void list_runs(int row, Segment entries) const {
+    if (entries.begin == entries.end)
+      return;
+    int index = atomicAdd(&run_count(), divide_up(entries.end - entries.begin, dot_lanes));
+    for (int first = entries.begin; first < entries.end; first += dot_lanes)
+      runs()[index++] = ListedRun::of(row, first, smaller(entries.end - first, dot_lanes));
+  }
+
+  int64_t first_row_;
+  int64_t first_entry_;
+  int entries_;
 };
 
-// Each lane takes 16 bytes at a time. It takes the same elements whether or not one load can fetch
-// them, so that the result's bits do not depend on the arrays' alignment.
-template <bool is_aligned>
-struct DotByGroup {
-  static constexpr int lanes = 8; // which cover a cache line
-  static constexpr int batch = 4; // of entries whose loads are in flight together
-
-  template <typename Value>
-  using Piece = Packet<Value, widest_load_bytes / sizeof(Value)>;
-
-  // Elements past the row's end are zero.
-  template <typename Value>
-  __device__ __forceinline__ static Piece<Value> load(const Value *row, int64_t first,
-                                                      int64_t length) {
-    if constexpr (is_aligned) {
-      return *reinterpret_cast<const Piece<Value> *>(row + first);
-    } else {
-      Piece<Value> piece;
-      for (Value &element : piece.elements) {
-        element = first < length ? row[first] : Value{};
-        first++;
-      }
-      return piece;
-    }
-  }
-
-  template <typename Value>
-  __device__ __forceinline__ static void sum_shares(const Factors<Value> &factors,
-                                                    const Pair<Value> (&pairs)[batch],
-                                                    Value (&sums)[batch]) {
-    constexpr int width = widest_load_bytes / sizeof(Value);
-    for (int64_t first = lane_index() % lanes * width; first < factors.length;
-         first += lanes * width) {
-      Piece<Value> u[batch];
-      Piece<Value> v[batch];
-#pragma unroll
-      for (int item = 0; item < batch; item++) {
-        u[item] = load(pairs[item].u, first, factors.length);
-        v[item] = load(pairs[item].v, first, factors.length);
-      }
-#pragma unroll
-      for (int item = 0; item < batch; item++)
-#pragma unroll
-        for (int index = 0; index < width; index++)
-          add_product(sums[item], u[item].elements[index],
-                      conjugate_if(factors.conjugate, v[item].elements[index]));
-    }
-  }
-
-  // Every lane of the warp calls this.
-  template <typename Value>
-  __device__ static Value of(const Factors<Value> &factors, Pair<Value> own) {
-    const int member = lane_index() % lanes;
-    Value result{};
-#pragma unroll 1
-    for (int first = 0; first < lanes; first += batch) {
-      Pair<Value> pairs[batch];
-      Value sums[batch] = {};
-#pragma unroll
-      for (int item = 0; item < batch; item++)
-        pairs[item] = shuffle(own, lane_index() - member + first + item);
-      sum_shares(factors, pairs, sums);
-#pragma unroll
-      for (int item = 0; item < batch; item++) {
-        const Value total = group_sum(sums[item], lanes);
-        result = member == first + item ? total : result;
-      }
-    }
-    return result;
-  }
-};
-
-template <typename Value, typename Dot>
-__global__ void __launch_bounds__(TILE_THREADS)
+template <typename Value, typename Dots>
+__global__ void LAUNCH_BOUNDS(default_block_threads, sizeof(Value) == 4   ? 4
+                                                     : sizeof(Value) == 8 ? 3
+                                                                          : 2)
     sample_products(int64_t first_task, sddmm_args args, Factors<Value> factors,
                     Scalar<Value> given_alpha, Scalar<Value> given_beta) {
-  const rocspx_matrix_desc &matrix = args.matrix;
-  const index_array offsets = {const_cast<void *>(matrix.offsets), matrix.offset_type};
-  const index_array columns = {const_cast<void *>(matrix.columns), matrix.index_type};
   const int64_t task = first_task + blockIdx.x;
-  const csr_tile tile = args.tiles.tiles[task / args.parts];
-  auto *row_ends = shared_memory<uint16_t>();
-  for (const int row : thread_range(tile.rows))
-    row_ends[row] = static_cast<uint16_t>(load(offsets, tile.first_row + row + 1) - matrix.base -
-                                          tile.first_entry);
-  __syncthreads();
+  const int64_t number = args.parts == 1 ? task : task / args.parts;
+  const csr_tile tile = args.tiles.tiles[number];
+  const TilePart part(tile, static_cast<int>(task - number * args.parts), args.parts);
+  part.stage(args.matrix, tile.rows + (tile.first_row + tile.rows < args.matrix.rows ? 1 : 0));
+  // A planned matrix's pattern does not change, so only the operands need the wait.
+  wait_for_prior_kernel();
 
   const Value alpha = given_alpha.load();
   const Value beta = given_beta.load();
-  for (int index = static_cast<int>(task % args.parts) * TILE_THREADS + thread_index();
-       any_lane(index < tile.entries); index += args.parts * TILE_THREADS) {
-    // Lanes past the last entry repeat it, since their group may still need them.
-    const int own = smaller(index, tile.entries - 1);
-    const int64_t row =
-        tile.first_row + first_where(tile.rows, [&](int other) { return row_ends[other] > own; });
-    const int64_t column = load(columns, tile.first_entry + own) - matrix.base;
-    const Value term =
-        is_zero(alpha) ? Value{} : alpha * Dot::of(factors, factors.rows(row, column));
-    Value &value =
-        static_cast<Value *>(args.values.data)[(tile.first_entry + own) * args.values.row_stride];
-    if (index == own)
+  const int member = thread_index() % dot_lanes;
+#pragma unroll 1
+  for (int index = thread_index() / dot_lanes; any_lane(index < TilePart::run_count());
+       index += block_threads() / dot_lanes) {
+    const EntryRun run = part.run(index);
+    const Value term = is_zero(alpha) ? Value{} : alpha * Dots::of(factors, args.matrix, run);
+    if (member < run.length) {
+      Value &value = static_cast<Value *>(
+          args.values.data)[(run.first_entry + member) * args.values.row_stride];
       value = is_zero(beta) ? term : term + beta * value;
+    }
   }
 }
 
@@ -159,22 +130,31 @@ bool has_aligned_rows(const rocspx_dense &factor, size_t element_bytes) {
   return bytes % widest_load_bytes == 0;
 }
 
+template <typename Value>
+auto choose_sampling_kernel(const sddmm_args &args) {
+  // A shorter row would leave most of a group's lanes idle.
+  constexpr int64_t shortest_shared_row = 3 * widest_load_bytes / sizeof(Value);
+  const bool fits_32_bits = args.matrix.cols <= UINT32_MAX &&
+                            larger(args.v.row_stride, args.v.cols) <= SPMV_MAX_ROW_STRIDE;
+  if (args.u.col_stride != 1 || args.v.col_stride != 1 || args.u.cols < shortest_shared_row ||
+      !fits_32_bits)
+    return sample_products<Value, DotsByLane>;
+  return has_aligned_rows(args.u, sizeof(Value)) && has_aligned_rows(args.v, sizeof(Value))
+             ? sample_products<Value, DotsByGroup<true>>
+             : sample_products<Value, DotsByGroup<false>>;
+}
+
 } // namespace
 
 EXTERN_C device_error launch_sddmm(void *stream, const sddmm_args *args) {
-  const LaunchShape shape = {args->tiles.count * args->parts, TILE_THREADS,
-                             most_tile_rows * sizeof(uint16_t)};
+  const int part_capacity = divide_up(args->tiles.capacity, args->parts);
+  const LaunchShape shape = {args->tiles.count * args->parts, default_block_threads,
+                             TilePart::shared_bytes(part_capacity)};
   return with_value_type(args->values.type, [&](auto value) {
     using Value = TypeOf<decltype(value)>;
-    // A shorter row would leave most of a group's lanes idle.
-    constexpr int64_t shortest_shared_row = 3 * widest_load_bytes / sizeof(Value);
-    auto kernel = sample_products<Value, DotByThread>;
-    if (args->u.col_stride == 1 && args->v.col_stride == 1 && args->u.cols >= shortest_shared_row)
-      kernel = has_aligned_rows(args->u, sizeof(Value)) && has_aligned_rows(args->v, sizeof(Value))
-                   ? sample_products<Value, DotByGroup<true>>
-                   : sample_products<Value, DotByGroup<false>>;
-    return launch_block_per_task(kernel, shape, stream, *args, Factors<Value>(*args),
-                                 Scalar<Value>(args->alpha), Scalar<Value>(args->beta));
+    return launch_block_per_task(choose_sampling_kernel<Value>(*args), shape.dependent(), stream,
+                                 *args, Factors<Value>(*args), Scalar<Value>(args->alpha),
+                                 Scalar<Value>(args->beta));
   });
 }
 
