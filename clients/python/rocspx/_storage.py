@@ -13,9 +13,6 @@ from ._pickling import Reduced, reduced, restores
 from ._placement import Placement
 from ._plan_options import PlanOptions
 
-# A layout reads the matrix once for up to this many vectors, whatever count it was planned for.
-_USUAL_VECTORS = 16
-
 _Key = tuple[str, str, bool]
 
 
@@ -55,10 +52,10 @@ class _Plan(NamedTuple):
         return PlanInfo(*self.product, info.algorithm.decode(), info.bytes, bool(info.reproducible))
 
     def is_as_good_as(self, other: "_Plan") -> bool:
-        """For two plans of one operation and dtype."""
+        """For two plans of one operation and dtype. A count of vectors that matters shows in the
+        layout, or in the bytes that its carries take."""
         ours, theirs = self.info(), other.info()
-        has_same_layout = (ours.algorithm, ours.nbytes) == (theirs.algorithm, theirs.nbytes)
-        return has_same_layout and theirs.vectors <= max(ours.vectors, _USUAL_VECTORS)
+        return (ours.algorithm, ours.nbytes) == (theirs.algorithm, theirs.nbytes)
 
 
 class PlanCache:

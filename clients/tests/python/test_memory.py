@@ -105,12 +105,19 @@ class Plans(unittest.TestCase):
 
     def test_counts_that_get_the_same_layout_share_a_plan(self):
         host = random_matrix(30, 20)
-        for counts, expected in (((1, 8), [1]), ((8, 1), [8]), ((1, 40), [1, 40])):
+        for counts, expected in (((1, 8), [1]), ((8, 1), [8]), ((1, 40), [1])):
             a = rocspx.Matrix(host)
             for count in counts:
                 x = random_array((20, count))
                 assert_allclose(a @ x, host @ x, atol=1e-14)
             self.assertEqual([plan.vectors for plan in a.plans], expected)
+
+    def test_counts_that_get_other_layouts_have_a_plan_each(self):
+        host = scipy.sparse.diags([1.0, 2.0, 1.0], [-1, 0, 1], shape=(20000, 20000), format="csr")
+        a = rocspx.Matrix(host, packed=True)
+        for count in (1, 8):
+            a.prepare(vectors=count)
+        self.assertEqual([plan.algorithm for plan in a.plans], ["stencil", "csr_copy"])
 
     def test_a_pickle_keeps_a_matrix_and_its_transpose_together(self):
         a = rocspx.Matrix(random_matrix(5, 4))
