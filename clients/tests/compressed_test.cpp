@@ -147,10 +147,12 @@ TEST_F(Compressed, OneValueThroughoutIsNotStoredForEachEntry) {
   const HostMatrix random = generated("uniform", 3000, 60000);
   const HostMatrix ones = revalued(random, [](const Entry &) { return 1; });
   const HostMatrix tenths = revalued(random, [](const Entry &) { return 0.1; });
-  for (const char *layout : {"dictionary", "pages", "panels", "csr_copy"})
+  for (const char *layout : {"dictionary", "pages", "csr_copy"})
     EXPECT_LT(bytes_per_entry(ones, layout), 6) << layout;
-  for (const char *layout : {"dictionary", "panels"})
-    EXPECT_LT(bytes_per_entry(tenths, layout), 6) << layout;
+  EXPECT_LT(bytes_per_entry(tenths, "dictionary"), 6);
+  // Panels hold each entry's place too.
+  for (const HostMatrix *matrix : {&ones, &tenths})
+    EXPECT_LT(bytes_per_entry(*matrix, "panels"), 6 + 4);
   EXPECT_GT(bytes_per_entry(tenths, "pages"), 8);
 }
 
@@ -161,6 +163,8 @@ TEST_F(Compressed, PanelsOfOneValueLieAmongOthers) {
     return tenth == 3 ? entry.value : scrambled(tenth < 3 ? 0 : 1);
   });
   EXPECT_LT(bytes_per_entry(partly, "panels"), bytes_per_entry(random, "panels") - 3);
+  EXPECT_TRUE(Product(context(), method("panels"), partly, {8, true})
+                  .is_right(rocspx_real(-2), rocspx_real(3)));
 }
 
 // With a diagonal matrix and x of ones, y shows each stored value. A sum hides only the sign of a

@@ -119,7 +119,10 @@ __global__ void fill_panels(panel_build_args args, int values_together) {
     const int lane = place % PANEL_GROUP_LANES;
     const int item = place / PANEL_GROUP_LANES % PANEL_LANE_ITEMS;
     const int64_t first = group * PANEL_GROUP_ENTRIES;
-    layout.codes[first + place_in_group(lane, item, PANEL_LANE_ITEMS)] = code;
+    const int64_t code_place = first + place_in_group(lane, item, PANEL_LANE_ITEMS);
+    layout.codes[code_place] = code;
+    if (entry >= 0 && layout.by_rows.places != nullptr)
+      layout.by_rows.places[entry] = static_cast<uint32_t>(code_place);
     const PanelValues values(layout, cell / bands);
     if (!values.is_single)
       store(args.sources, values.of_group(group) + place_in_group(lane, item, values_together),
@@ -128,6 +131,18 @@ __global__ void fill_panels(panel_build_args args, int values_together) {
       store(args.sources, values.first + place, entry);
     if (worker == first)
       layout.group_bands[group] = cell % bands;
+  }
+}
+
+template <typename Pattern>
+__global__ void index_by_rows(Pattern pattern, panel_layout layout, int64_t groups) {
+  for (const int64_t row : grid_range(pattern.rows))
+    layout.by_rows.ends[row] = static_cast<uint32_t>(pattern.row_end(row));
+  for (const int64_t group : grid_range(groups)) {
+    const PanelValues values(layout, first_where(layout.panels.count, [&](int64_t panel) {
+                               return layout.cell_groups[(panel + 1) * layout.bands] > group;
+                             }));
+    layout.by_rows.group_values[group] = values.is_single ? ~values.first : values.of_group(group);
   }
 }
 
@@ -156,6 +171,13 @@ EXTERN_C device_error launch_find_single_values(void *stream, const single_value
 
 EXTERN_C device_error launch_count_panel_values(void *stream, const panel_build_args *args) {
   return launch(count_panel_values, threads_for(args->layout.panels.count), stream, args->layout);
+}
+
+EXTERN_C device_error launch_index_by_rows(void *stream, const panel_build_args *args) {
+  return with_csr_pattern(args->matrix, [&](auto pattern) {
+    return launch(index_by_rows<decltype(pattern)>, threads_for(larger(pattern.rows, args->groups)),
+                  stream, pattern, args->layout, args->groups);
+  });
 }
 
 EXTERN_C device_error launch_fill_panels(void *stream, const panel_build_args *args) {

@@ -22,6 +22,15 @@ enum {
   PANEL_SINGLE_VALUE_COPIES = 32
 };
 
+/* The way back to CSR's order, for many vectors, whose sums the accumulators have no room for. It
+ * has no tiles if the places do not fit 32 bits. */
+typedef struct panel_rows {
+  csr_tiles tiles;
+  uint32_t *ends;        /* one a row: the count of entries up to its end */
+  uint32_t *places;      /* one an entry: where its code is */
+  int64_t *group_values; /* one a group: its first value, complemented if that serves them all */
+} panel_rows;
+
 typedef struct panel_layout {
   csr_tiles panels;
   int accumulators; /* the most in a panel */
@@ -31,6 +40,7 @@ typedef struct panel_layout {
   int32_t *group_bands;  /* one a group */
   uint32_t *codes;
   uint16_t *accumulator_ends; /* one a row */
+  panel_rows by_rows;
 } panel_layout;
 
 typedef struct panel_build_args {
@@ -63,7 +73,10 @@ EXTERN_C device_error launch_find_single_values(void *stream, const single_value
 /* Replaces each panel's is_single, in first_values, with the count of values that it stores. */
 EXTERN_C device_error launch_count_panel_values(void *stream, const panel_build_args *args);
 
-/* Fills group_bands, codes and sources. */
+/* Fills by_rows.ends and by_rows.group_values. */
+EXTERN_C device_error launch_index_by_rows(void *stream, const panel_build_args *args);
+
+/* Fills group_bands, codes, sources and by_rows.places. */
 EXTERN_C device_error launch_fill_panels(void *stream, const panel_build_args *args);
 
 typedef struct panel_product_args {

@@ -46,8 +46,7 @@ struct Share {
     return values[item / together].elements[item % together];
   }
   __device__ int32_t column(int item) const {
-    return band << PANEL_BAND_BITS |
-           static_cast<int32_t>(codes.elements[item] & ((1U << PANEL_BAND_BITS) - 1));
+    return column_of_code(band, codes.elements[item]);
   }
 };
 

@@ -48,6 +48,10 @@ struct PanelValues {
   }
 };
 
+__device__ inline int32_t column_of_code(int32_t band, uint32_t code) {
+  return band << PANEL_BAND_BITS | static_cast<int32_t>(code & ((1U << PANEL_BAND_BITS) - 1));
+}
+
 // For each item, a group's lanes take consecutive entries, so that their gathers of x are close
 // together. In memory, a lane's items lie together in runs of 16 bytes, so that one load fetches a
 // run.

@@ -157,6 +157,19 @@ static rocspx_status place_values(matrix_plan *plan, const plan_source *source, 
   return allocate_sources(plan, source, values);
 }
 
+static rocspx_status index_by_rows(matrix_plan *plan, const plan_source *source,
+                                   panel_build_args *args) {
+  panel_rows *rows = &args->layout.by_rows;
+  arena *memory = &plan->base.memory;
+  if (args->groups * PANEL_GROUP_ENTRIES > UINT32_MAX)
+    return ROCSPX_OK;
+  TRY(arena_allocate(memory, args->matrix.rows, sizeof *rows->ends, &rows->ends));
+  TRY(arena_allocate(memory, args->matrix.nnz, sizeof *rows->places, &rows->places));
+  TRY(arena_allocate(memory, args->groups, sizeof *rows->group_values, &rows->group_values));
+  TRY_DEVICE(launch_index_by_rows(plan_stream(plan), args));
+  return cut_into_tiles(plan, source, usual_tile_shape(plan, source), &rows->tiles);
+}
+
 static rocspx_status fill_cells(matrix_plan *plan, const plan_source *source, int64_t cells,
                                 panel_build_args *args) {
   rocspx_context *context = plan_context(plan);
@@ -176,6 +189,7 @@ static rocspx_status fill_cells(matrix_plan *plan, const plan_source *source, in
   TRY(arena_allocate(&plan->base.memory, args->groups, sizeof(int32_t), &layout->group_bands));
   TRY(arena_allocate(&plan->base.memory, padded, sizeof(uint32_t), &layout->codes));
   TRY(place_values(plan, source, &scratch, args));
+  TRY(index_by_rows(plan, source, args));
   args->sources = plan->packed.sources;
   TRY_DEVICE(launch_fill_panels(context->stream, args));
   return ROCSPX_OK;

@@ -3,6 +3,7 @@
 
 #include "spmv/diagonals/padding.hpp"
 #include "spmv/dictionary/staged_tile.hpp"
+#include "spmv/panels/panel.hpp"
 #include "spmv/stencil/stencil.hpp"
 #include "spmv/tiles/low_words.hpp"
 #include "spmv/wide/launch.h"
@@ -25,6 +26,8 @@ public:
       decode_pages();
     else if (layout_.format == ROWS_OF_DICTIONARY)
       decode_dictionary();
+    else if (layout_.format == ROWS_OF_PANELS)
+      decode_panels();
     else if (layout_.format == ROWS_OF_DIA)
       decode_slots(dia_slots<int32_t>(layout_.matrix, layout_.transposed));
     else if (layout_.format == ROWS_OF_STENCIL)
@@ -113,6 +116,25 @@ private:
       const RowLists lists = coded.lists(segment);
       return Entry{lists.column_base + coded.column(lists.first_column, offset),
                    own_values[coded.value_index(lists.begin, offset)]};
+    });
+  }
+
+  // Neighbouring tiles gather from the same panel, so the last cache serves most of these loads.
+  __device__ __forceinline__ void decode_panels() const {
+    const panel_layout &panels = layout_.panels;
+    const uint32_t *places = panels.by_rows.places + tile_.first_entry;
+    rows_.template fill_entries<small_batch>(skew(), [&](int position) {
+      const uint32_t place = places[position];
+      const uint32_t group = place / PANEL_GROUP_ENTRIES;
+      const int64_t first = panels.by_rows.group_values[group];
+      const int within =
+          place_in_group(static_cast<int>(place % PANEL_GROUP_ENTRIES / PANEL_LANE_ITEMS),
+                         static_cast<int>(place % PANEL_LANE_ITEMS), items_per_load(sizeof(Value)));
+      const int32_t column = column_of_code(panels.group_bands[group], panels.codes[place]);
+      return Entry{static_cast<uint32_t>(column), values()[first < 0 ? ~first : first + within]};
+    });
+    rows_.fill_bounds([&](int row) {
+      return panels.by_rows.ends[tile_.first_row + row] - static_cast<uint32_t>(tile_.first_entry);
     });
   }
 

@@ -1,4 +1,4 @@
-/* The product of wide operands (SpMM), for any layout that is stored by rows.
+/* The product of wide operands (SpMM), for any layout.
  *
  * A block decodes one tile into shared memory as plain CSR, so the matrix is read once and all
  * layouts share the rest of the kernel. A group of threads then takes each row, with its threads
@@ -18,6 +18,7 @@
 
 #include "spmv/diagonals/launch.h"
 #include "spmv/dictionary/launch.h"
+#include "spmv/panels/launch.h"
 #include "spmv/stencil/launch.h"
 #include "spmv/tiles/launch.h"
 
@@ -34,6 +35,7 @@ typedef enum row_format {
   ROWS_OF_CSR,
   ROWS_OF_PAGES,
   ROWS_OF_DICTIONARY,
+  ROWS_OF_PANELS,
   /* These have the same number of slots in each row, and a tile is a fixed number of rows. */
   ROWS_OF_ELL,
   ROWS_OF_DIA,
@@ -47,6 +49,7 @@ typedef struct row_layout {
     rocspx_matrix_desc matrix; /* CSR; or ELL or DIA, with 32-bit indices */
     paged_pattern paged;
     dictionary_layout dictionary;
+    panel_layout panels;
     stencil_layout stencil;
     diagonal_layout diagonals;
   };

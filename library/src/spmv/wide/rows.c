@@ -47,6 +47,10 @@ static row_layout rows_of_algorithm(const matrix_plan *plan) {
     const dictionary_layout *own = &((const dictionary_product_args *)plan->state)->layout;
     return (row_layout){ROWS_OF_DICTIONARY, .dictionary = *own, .tiles = own->tiles};
   }
+  if (algorithm == &panels_algorithm) {
+    const panel_layout *own = plan->state;
+    return (row_layout){ROWS_OF_PANELS, .panels = *own, .tiles = own->by_rows.tiles};
+  }
   if (algorithm == &stencil_algorithm) {
     const stencil_layout *own = plan->state;
     return with_tiles_of_slots(plan, (row_layout){ROWS_OF_STENCIL, .stencil = *own}, own->rows,

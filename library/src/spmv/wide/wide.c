@@ -1,6 +1,7 @@
 /* When the wide kernels serve, and in what shape. launch.h says how they work. */
 #include "spmv/wide/wide.h"
 
+#include "spmv/layout.h"
 #include "spmv/tiles/tiles.h"
 #include "spmv/wide/rows.h"
 
@@ -102,7 +103,9 @@ static bool beats_kernel_of_tiles(const matrix_plan *plan, const rocspx_dense *x
 }
 
 rocspx_status multiply_wide(const matrix_plan *plan, const spmv_operands *operands, bool *served) {
-  if (operands->y.cols < FEWEST_VECTORS || plan->options.compensated)
+  /* Panels cost more to decode, since their entries must be gathered. */
+  const int fewest = plan->algorithm == &panels_algorithm ? 2 * FEWEST_VECTORS : FEWEST_VECTORS;
+  if (operands->y.cols < fewest || plan->options.compensated)
     return ROCSPX_OK;
   const bool scatters =
       plan->algorithm == &csr_scatter_algorithm || plan->algorithm == &ell_scatter_algorithm;
