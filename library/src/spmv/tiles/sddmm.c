@@ -5,11 +5,11 @@
 /* The blocks that share a tile. A small matrix needs enough to fill the device once. A large one
  * needs enough that the rows of U and V which resident blocks read stay in the last cache. */
 static int count_parts(const rocspx_context *context, const sddmm_args *args) {
-  enum { BLOCKS_PER_MULTIPROCESSOR = 4, U_BYTES_PER_BLOCK = 40 * 1024, MOST_PARTS = 8 };
+  enum { BLOCKS_PER_MULTIPROCESSOR = 8, U_BYTES_PER_BLOCK = 20 * 1024, MOST_PARTS = 16 };
   const int64_t tiles = args->tiles.count;
   const int64_t blocks = (int64_t)context->properties.multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
   const int64_t u_bytes = args->u.rows / tiles * args->u.cols * rocspx_type_size(args->u.type);
-  const int64_t to_fill = tiles < blocks ? max_int64(blocks / tiles, 2) : 1;
+  const int64_t to_fill = max_int64(blocks / tiles, 2);
   return (int)min_int64(max_int64(to_fill, divide_up_int64(u_bytes, U_BYTES_PER_BLOCK)),
                         MOST_PARTS);
 }

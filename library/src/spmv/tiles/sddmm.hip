@@ -94,10 +94,15 @@ private:
   int entries_;
 };
 
+// Small blocks end closer together, which counts on a matrix that fills the device only once.
+constexpr int sampling_threads = 128;
+
+// As many as leave a thread the registers for a run's loads.
+template <typename Value>
+constexpr int resident_blocks = sizeof(Value) == 4 ? 8 : sizeof(Value) == 8 ? 6 : 4;
+
 template <typename Value, typename Dots>
-__global__ void LAUNCH_BOUNDS(default_block_threads, sizeof(Value) == 4   ? 4
-                                                     : sizeof(Value) == 8 ? 3
-                                                                          : 2)
+__global__ void LAUNCH_BOUNDS(sampling_threads, resident_blocks<Value>)
     sample_products(int64_t first_task, sddmm_args args, Factors<Value> factors,
                     Scalar<Value> given_alpha, Scalar<Value> given_beta) {
   const int64_t task = first_task + blockIdx.x;
@@ -148,7 +153,7 @@ auto choose_sampling_kernel(const sddmm_args &args) {
 
 EXTERN_C device_error launch_sddmm(void *stream, const sddmm_args *args) {
   const int part_capacity = divide_up(args->tiles.capacity, args->parts);
-  const LaunchShape shape = {args->tiles.count * args->parts, default_block_threads,
+  const LaunchShape shape = {args->tiles.count * args->parts, sampling_threads,
                              TilePart::shared_bytes(part_capacity)};
   return with_value_type(args->values.type, [&](auto value) {
     using Value = TypeOf<decltype(value)>;
