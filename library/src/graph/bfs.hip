@@ -179,10 +179,7 @@ __device__ __forceinline__ bool pull_levels(const Search &search, Progress &now,
   return true;
 }
 
-// More threads would each get too few registers, and spill them.
-constexpr int bfs_block_threads = 768;
-
-__global__ void __launch_bounds__(bfs_block_threads) bfs(const Search search) {
+__global__ void __launch_bounds__(search_block_threads) bfs(const Search search) {
   const graph_space &space = search.space;
   auto queue = frontier_queue(space, search.forward);
   Bitmap visited{space.marks};
@@ -205,7 +202,7 @@ __global__ void __launch_bounds__(bfs_block_threads) bfs(const Search search) {
 } // namespace
 
 EXTERN_C device_error launch_bfs(void *stream, const bfs_args *args) {
-  return launch_grid(bfs, with_at_most_threads(args->graph.space, bfs_block_threads), true, stream,
+  return launch_grid(bfs, with_at_most_threads(args->graph.space, search_block_threads), true, stream,
                      Search(*args));
 }
 

@@ -167,6 +167,9 @@ device_error launch_grid(void (*kernel)(Arguments), const graph_space &space, bo
   return launch_cooperative(kernel, {space.blocks, space.threads, shared_bytes}, stream, arguments);
 }
 
+// In a search, more threads would each get too few registers, and spill them.
+constexpr int search_block_threads = 768;
+
 inline graph_space with_at_most_threads(graph_space space, int threads) {
   space.threads = smaller(space.threads, threads);
   return space;

@@ -218,8 +218,17 @@ typedef struct rank_args {
 EXTERN_C device_error launch_start_ranks(void *stream, const rank_args *args);
 EXTERN_C device_error launch_update_ranks(void *stream, const rank_args *args);
 
-/* A resident walk deals its work out to the blocks in steps. An edge is one. */
-enum { STEPS_PER_VERTEX = 3, RESIDENT_THREADS = 1024, RESIDENT_SUM_BYTES = 1024 };
+/* A resident walk deals its work out to the blocks in steps, each of which takes one number of
+ * shared memory. An edge is one step. */
+enum {
+  STEPS_PER_VERTEX = 3,
+  RESIDENT_THREADS = 1024,
+  /* For a carry and a term more of each thread, and for the last vertex. */
+  RESIDENT_SPARE_STEPS = 2 * RESIDENT_THREADS + STEPS_PER_VERTEX + 1,
+  /* So that a thread's run has at most a word's bits of terms. */
+  RESIDENT_MOST_STEPS = 60 * RESIDENT_THREADS,
+  RESIDENT_SUM_BYTES = 1024
+};
 
 typedef struct resident_args {
   const rank_args *ranking;    /* its arrivals serve as a second vector of shares */

@@ -48,7 +48,7 @@ template <typename Rank>
 __global__ void __launch_bounds__(rank_threads) update_ranks(const rank_args args) {
   wait_for_prior_kernel();
   const rank_sums own = args.sums[blockIdx.x];
-  const SumPair before = sum_over_blocks(args.sums);
+  const SumPair before = total_of_parts(load_part(args.sums));
   if (before.first < args.tolerance) {
     if (thread_index() == 0)
       args.next_sums[blockIdx.x] = own;

@@ -33,12 +33,16 @@ __device__ inline SumPair sum_over_block(SumPair own) {
   return warp_sum(has_warp ? of_warp[lane_index()] : SumPair{});
 }
 
-// Every thread gets the change and the dangling rank of the pass before. Also a block's barrier.
-__device__ inline SumPair sum_over_blocks(const rank_sums *parts) {
-  SumPair &total = shared_memory<SumMemory>()->total;
+// A thread loads one block's part of the change and the dangling rank of the pass before.
+__device__ inline SumPair load_part(const rank_sums *parts) {
   const bool has_part = threadIdx.x < gridDim.x;
-  const SumPair sum = sum_over_block(
-      has_part ? SumPair{parts[threadIdx.x].change, parts[threadIdx.x].dangling} : SumPair{});
+  return has_part ? SumPair{parts[threadIdx.x].change, parts[threadIdx.x].dangling} : SumPair{};
+}
+
+// Every thread gets the total. Also a block's barrier.
+__device__ inline SumPair total_of_parts(SumPair part) {
+  SumPair &total = shared_memory<SumMemory>()->total;
+  const SumPair sum = sum_over_block(part);
   if (thread_index() == 0)
     total = sum;
   __syncthreads();

@@ -99,7 +99,7 @@ __device__ __forceinline__ Word relax(const Paths<Value> &paths, const Frontier 
 }
 
 template <typename Value>
-__global__ void __launch_bounds__(MOST_BLOCK_THREADS) sssp(const Paths<Value> paths) {
+__global__ void __launch_bounds__(search_block_threads) sssp(const Paths<Value> paths) {
   using Word = WordOf<Value>;
   const graph_space &space = paths.space;
   Grid grid(space);
@@ -156,7 +156,7 @@ EXTERN_C device_error launch_sssp(void *stream, const sssp_args *args) {
   const graph_data &graph = args->graph;
   return with_number_type(args->distances.type, [&](auto tag) {
     using Value = TypeOf<decltype(tag)>;
-    return launch_grid(sssp<Value>, graph.space, true, stream,
+    return launch_grid(sssp<Value>, with_at_most_threads(graph.space, search_block_threads), true, stream,
                        Paths<Value>{Adjacency(graph.forward), graph.space,
                                     ValuesOrOnes<Value>(graph.forward.values),
                                     static_cast<WordOf<Value> *>(args->distances.data),

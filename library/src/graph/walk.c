@@ -24,8 +24,8 @@ static void share_out_steps(random_walk *walk, const rocspx_matrix_desc *desc) {
       device->launches_cooperatively ? min_int64(device->multiprocessors, MOST_RANK_BLOCKS) : 1);
   const int64_t bytes = min_int64(device->shared_bytes, context->tuning.panel_bytes);
   const int64_t room =
-      (bytes - RESIDENT_SUM_BYTES) / rocspx_type_size(walk->type) - RESIDENT_THREADS;
-  if (steps > blocks * room)
+      (bytes - RESIDENT_SUM_BYTES) / rocspx_type_size(walk->type) - RESIDENT_SPARE_STEPS;
+  if (steps > blocks * min_int64(room, RESIDENT_MOST_STEPS))
     return;
   walk->resident_blocks = (int)blocks;
   walk->resident_steps = (int)divide_up_int64(steps, blocks);
