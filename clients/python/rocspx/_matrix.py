@@ -154,7 +154,8 @@ class Matrix(Operator):
 
         The source is a matrix with no entry that this one lacks, or a vector in the order of
         `to_scipy().data`. Its repeats are added, and an entry that it lacks becomes a stored zero.
-        The first update makes the plans anew, and later ones refresh them.
+        The first update makes the plans anew, and later ones refresh them. If that fails, all still
+        have the new values: the plans that could not take them are freed, and the error is raised.
         """
         storage = self._storage
         if not self._stored("update()").dtype:

@@ -2,6 +2,7 @@
 
 import numbers
 from abc import ABC, abstractmethod
+from contextlib import ExitStack
 from ctypes import c_int64
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -162,7 +163,10 @@ class Operator(ABC):
     @exclusive
     def refresh(self) -> None:
         """Takes the present values of CuPy, PyTorch or a refreshable result's operands."""
-        refreshed = [storage.refresh() for storage in self._traits.storages]
+        refreshed: list[bool] = []
+        with ExitStack() as refreshes:  # runs them all, whichever fail
+            for storage in self._traits.storages:
+                refreshes.callback(lambda each: refreshed.append(each.refresh()), storage)
         if not any(refreshed):
             raise ValueError(
                 "this matrix has its own copy of the values; use Matrix.update(), or form a "

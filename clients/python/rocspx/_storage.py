@@ -1,5 +1,6 @@
 """What a Matrix holds on the device: its source, which is the CSR, and the plans made from it."""
 
+from contextlib import ExitStack
 from ctypes import byref
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -179,11 +180,26 @@ class Storage:
         return self.is_borrowed
 
     def _refresh_plans(self) -> None:
-        if not self._plans_refresh:
-            self.free_plans()
-            self._plans_refresh = True
-        for plan in self._distinct_plans():
-            call("plan_refresh", plan.handle)
+        """A failure frees them all, so that none gives old values. Later products plan again."""
+        try:
+            if not self._plans_refresh:
+                self._make_plans_refreshable()
+                return
+            for plan in self._distinct_plans():
+                call("plan_refresh", plan.handle)
+            if self._plans and not self.is_borrowed:
+                # An update waits anyway, and only a wait shows a fault that the device has found.
+                call("context_synchronize", self.device.context)
+        except BaseException:
+            self._drop_plans()
+            raise
+
+    def _make_plans_refreshable(self) -> None:
+        products = [plan.product for plan in self._distinct_plans()]
+        self._drop_plans()
+        self._plans_refresh = True
+        for product in products:
+            self.plan(product)
 
     def values_for(self, entries: Any) -> Array:
         """Those of SciPy's CSR or COO, in the order of the source's."""
@@ -194,11 +210,14 @@ class Storage:
     def update(self, values: Array, edges: Any) -> None:
         csr = self.indices("update()")
         csr.select_stream()
+        # The copy would raise an earlier call's fault too, but with the values already changed.
+        call("context_synchronize", self.device.context)
         csr.overwrite_values(values)
         csr.edges = edges
-        for reader in _readers[csr]:
-            if reader.has_source:
-                reader._refresh_plans()
+        with ExitStack() as refreshes:  # runs them all, whichever fail
+            for reader in _readers[csr]:
+                if reader.has_source:
+                    refreshes.callback(reader._refresh_plans)
 
     def _clear_dependents(self) -> None:
         """Their plans would keep the old ones alive, and out of the reach of a refresh."""
@@ -207,6 +226,9 @@ class Storage:
 
     def free_plans(self) -> None:
         self.source("making the plans again", "drop the Matrix to free them")
+        self._drop_plans()
+
+    def _drop_plans(self) -> None:
         self._clear_dependents()
         self._plans.clear()
         self._sampling_plan = None

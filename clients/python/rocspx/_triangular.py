@@ -76,19 +76,13 @@ class _InverseStorage(Storage):
         return super().refresh() or self._takes_updates
 
     def _refresh_plans(self) -> None:
-        super()._refresh_plans()
-        if not self.is_borrowed:
-            self._drop_failed_plans()
-
-    def _drop_failed_plans(self) -> None:
-        """An update waits anyway. A pivot that fails is then raised by each use of this operator,
-        which tries to plan again, and not once by whichever call waits next."""
+        """A pivot that fails is no fault of the matrix's update. Each use of this operator raises
+        it, as it tries to plan again."""
         try:
-            call("context_synchronize", self.device.context)
+            super()._refresh_plans()
         except Error as error:
-            if error.status not in ("ROCSPX_BREAKDOWN", "ROCSPX_NOT_FINITE"):
+            if self.is_borrowed or error.status not in ("ROCSPX_BREAKDOWN", "ROCSPX_NOT_FINITE"):
                 raise
-            self.free_plans()
 
 
 class _Inverse(Operator):

@@ -103,6 +103,64 @@ class Update(unittest.TestCase):
                 assert_close(twin @ x, new @ x)
                 assert_close(normal @ x, new.conj().T @ (new @ x))
 
+    def test_each_update_refuses_a_value_that_overflows_the_stored_dtype(self):
+        for kind in ("packed", "compressed"):
+            for earlier_updates in (0, 1):
+                a = rocspx.Matrix(np.eye(2), stored=np.float32, **{kind: True}).prepare()
+                for _ in range(earlier_updates):
+                    a.update([1, 2])
+                    a.prepare()
+                with self.assertRaisesRegex(rocspx.Error, "row 1 .* too large"):
+                    a.update([1, 1e300])
+                for _ in range(2):
+                    with self.assertRaisesRegex(rocspx.Error, "row 1 .* too large"):
+                        a @ [1, 1]
+                a.update([3, 4])
+                assert_array_equal(a @ [1, 1], [3, 4])
+
+    def test_readers_that_fail_leave_none_with_old_values(self):
+        a = rocspx.Matrix(np.eye(2))
+        kinds = ({"packed": True}, {"compressed": True}) * 2
+        sound = [rocspx.Matrix(a, **kind) for kind in kinds]
+        failing = [rocspx.Matrix(a, stored=np.float32, **kind) for kind in kinds]
+        failing += [2 * failing[0], failing[1].T]
+        inverse = rocspx.triangular(a)
+        a.update([1, 2])
+        for reader in sound + failing:
+            reader @ [1, 1]
+        with self.assertRaisesRegex(rocspx.Error, "row 1 .* too large"):
+            a.update([4, 1e300])
+        for reader in (a, *sound):
+            assert_array_equal(reader @ [1, 1], [4, 1e300])
+        assert_array_equal(inverse @ [4, 0], [1, 0])
+        for reader in failing:
+            with self.assertRaisesRegex(rocspx.Error, "row 1 .* too large"):
+                reader @ [1, 1]
+
+    def test_a_refresh_that_fails_leaves_no_part_with_old_values(self):
+        a = rocspx.Matrix(np.eye(2))
+        total = rocspx.add(a, a, refreshable=True)
+        sound = [rocspx.Matrix(total, packed=True).prepare() for _ in range(2)]
+        failing = [rocspx.Matrix(total, compressed=True, stored="f4").prepare() for _ in range(2)]
+        a.update([4, 1e300])
+        with self.assertRaisesRegex(rocspx.Error, "row 1 .* too large"):
+            sum(sound + failing).refresh()
+        for part in sound:
+            assert_array_equal(part @ [1, 1], [8, 2e300])
+        for part in failing:
+            with self.assertRaisesRegex(rocspx.Error, "row 1 .* too large"):
+                part @ [1, 1]
+
+    def test_the_fault_of_an_earlier_call_stops_an_update_before_it_starts(self):
+        a, b = (rocspx.Matrix(np.eye(2), packed=True).prepare() for _ in range(2))
+        narrow = rocspx.Matrix(rocspx.add(b, b, refreshable=True), packed=True, stored="f4")
+        narrow.prepare()
+        b.update([1, 1e300])
+        narrow.refresh()  # only enqueues
+        with self.assertRaisesRegex(rocspx.Error, "failed earlier"):
+            a.update([3, 4])
+        assert_array_equal(a.to_scipy().data, [1, 1])
+
     def test_a_vector_or_fewer_entries(self):
         a = rocspx.Matrix(np.array([[1.0, 2], [0, 3]]))
         a.update([4, 5, 6])
