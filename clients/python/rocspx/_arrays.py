@@ -45,6 +45,11 @@ def type_code(dtype: str) -> int:
     return _abi.enumerator(_abi.TYPES, dtype, "the dtype")
 
 
+# The fewest real vectors for which the wide kernel beats that of CSR's tiles, as in the library's
+# is_wide_for_tiles().
+_WIDE = {type_code("float32"): 4, type_code("float64"): 8}
+
+
 @dataclass(slots=True)
 class Operand:
     view: _abi.Dense
@@ -54,6 +59,17 @@ class Operand:
     @property
     def dtype(self) -> str:
         return _abi.TYPES[int(self.view.type)]
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the C library gives these vectors to its wide kernel, whatever the layout."""
+        view = self.view
+        return bool(view.col_stride < view.row_stride and view.cols >= _WIDE.get(view.type, 32))
+
+    def column_major_model(self) -> "Operand":
+        """To plan for as many vectors in that order. It has no data."""
+        view = _dense(None, self.dtype, self.shape, (1, self.shape[0]))
+        return Operand(view, self.shape, self.owner)
 
     def transposed(self) -> "Operand":
         view = self.view

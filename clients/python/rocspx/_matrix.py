@@ -215,7 +215,8 @@ class Matrix(Operator):
     def _plan(self, device: Device, vectors: Operand, *, temporary: bool = False) -> Handle:
         require_vector_dtype(self._options.vector_dtype, vectors.dtype)
         product = self._product(vectors.dtype, vectors.view.cols)
-        return self._storage.temporary_plan(product) if temporary else self._storage.plan(product)
+        storage = self._storage
+        return storage.temporary_plan(product) if temporary else storage.plan(product, vectors)
 
     def _multiply(self, device: Device, x: Operand, y: Operand) -> None:
         if not self._has_only_a_real_plan(x.dtype):

@@ -216,10 +216,11 @@ class _Combination(Operator):
         return cache
 
     def _plan(self, device: Device, vectors: Operand, *, temporary: bool = False) -> Handle:
+        several = vectors.view.cols > 1
         # A non-uniform FFT's plan calls the FFT of the vectors' library.
-        key = device, vectors.dtype, vectors.view.cols > 1, library_of(vectors.owner)
-        if key in self._cache.plans:
-            return self._cache.plans[key]
+        key = device, vectors.dtype, several, several and vectors.is_wide, library_of(vectors.owner)
+        if held := self._cache.plans.get(key):
+            return held
         parts = [part._plan(device, vectors, temporary=temporary) for part in self._parts]
         plan = self._combine(parts, device, vectors)
         if not temporary:

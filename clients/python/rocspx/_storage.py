@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
 
 from . import _abi
+from ._arrays import Operand
 from ._csr import Csr
 from ._host import Array
 from ._library import Handle, call
@@ -46,6 +47,8 @@ class Product(NamedTuple):
 class _Plan(NamedTuple):
     product: Product
     handle: Handle
+    # It is a copy of the matrix that the wide kernel can read, so many vectors need no second copy.
+    takes_wide: bool = False
 
     def info(self) -> PlanInfo:
         info = _abi.PlanInfo()
@@ -144,16 +147,21 @@ class Storage:
         handle, c_options = Handle("plan_destroy"), options.for_c(dtype, vectors, no_refresh)
         code = _abi.OPERATIONS.index(operation)
         call("plan_create", csr.handle, code, byref(c_options), handle.address)
-        return _Plan(product, handle)
+        plan = _Plan(product, handle)
+        return plan._replace(takes_wide=options.copies_matrix and plan.info().algorithm != "panels")
 
-    def plan(self, product: Product) -> Handle:
-        """No plan is replaced by another, since a captured graph may use it."""
-        if product.key not in self._plans:
-            other = self._for_other_count(product)
-            if other and not self.has_source:
-                return other.handle
-            new = self._create(product, self.options, no_refresh=not self._plans_refresh)
-            self._plans[product.key] = other if other and other.is_as_good_as(new) else new
+    def plan(self, product: Product, vectors: Operand | None = None) -> Handle:
+        """Without the vectors, it suits either order of them.
+
+        No plan is replaced by another, since a captured graph may use it.
+        """
+        if held := self._plans.get(product.key):
+            return held.handle
+        other = self._for_other_count(product)
+        if other and ((vectors and other.takes_wide and vectors.is_wide) or not self.has_source):
+            return other.handle
+        new = self._create(product, self.options, no_refresh=not self._plans_refresh)
+        self._plans[product.key] = other if other and other.is_as_good_as(new) else new
         return self._plans[product.key].handle
 
     def temporary_plan(self, product: Product) -> Handle:

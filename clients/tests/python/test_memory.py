@@ -17,6 +17,15 @@ def held(matrix):
     return [(plan.operation, plan.vector_dtype, plan.vectors) for plan in matrix.plans]
 
 
+def layouts(matrix):
+    return [plan.algorithm for plan in matrix.plans]
+
+
+def tridiagonal():
+    """Large enough that the cost model prefers a stencil's layout to CSR."""
+    return scipy.sparse.diags([1.0, 4.0, 1.0], [-1, 0, 1], shape=(20000, 20000), format="csr")
+
+
 @for_each_kind()
 class FreedSource:
     def test_the_prepared_products_go_on_for_any_count(self):
@@ -61,6 +70,14 @@ class Borrowed:
         source = self.matrix(scipy.sparse.csr_array([[2.0]]))
         values = source.values() if hasattr(source, "values") else source.data
         return rocspx.Matrix(source, packed=True), values
+
+    def test_column_major_vectors_get_their_plan_after_interleaved_ones(self):
+        host, x = tridiagonal(), random_array((20000, 8))
+        a = rocspx.Matrix(host, packed=True).prepare()
+        doubled = 2 * a
+        for vectors, count in ((self.array(x), 1), (self.array(x.T.copy()).T, 2)):
+            assert_allclose(self.host(doubled @ vectors), 2 * host @ x, atol=1e-14)
+            self.assertEqual(len(a.plans), count)
 
     def test_a_sum_follows_a_refresh_after_the_plans_were_freed(self):
         a, values = self.packed_and_values()
@@ -113,11 +130,25 @@ class Plans(unittest.TestCase):
             self.assertEqual([plan.vectors for plan in a.plans], expected)
 
     def test_counts_that_get_other_layouts_have_a_plan_each(self):
-        host = scipy.sparse.diags([1.0, 2.0, 1.0], [-1, 0, 1], shape=(20000, 20000), format="csr")
-        a = rocspx.Matrix(host, packed=True)
+        a = rocspx.Matrix(tridiagonal(), packed=True)
         for count in (1, 8):
             a.prepare(vectors=count)
-        self.assertEqual([plan.algorithm for plan in a.plans], ["stencil", "csr_copy"])
+        self.assertEqual(layouts(a), ["stencil", "csr_copy"])
+
+    def test_many_interleaved_vectors_share_the_plan_for_one(self):
+        host, x = tridiagonal(), random_array((20000, 8))
+        for kind, layout in (("packed", "stencil"), ("compressed", "diagonals")):
+            a = rocspx.Matrix(host, **{kind: True}).prepare()
+            assert_allclose(a @ x, host @ x, atol=1e-14)
+            assert_allclose((2 * a) @ x, 2 * host @ x, atol=1e-14)
+            self.assertEqual(layouts(a), [layout])
+
+    def test_fewer_vectors_and_those_of_a_solve_get_their_own_plan(self):
+        x = random_array((20000, 8))
+        for use in (lambda a: a @ x[:, :7], lambda a: rocspx.solve(a, 0 * x, method="cg")):
+            a = rocspx.Matrix(tridiagonal(), packed=True).prepare()
+            use(a)
+            self.assertEqual(len(a.plans), 2)
 
     def test_a_pickle_keeps_a_matrix_and_its_transpose_together(self):
         a = rocspx.Matrix(random_matrix(5, 4))
