@@ -12,9 +12,9 @@ import numpy as np
 
 from . import _abi
 from ._arrays import Operand, arrays_of, library_of, type_code
-from ._csr import Csr, upload
+from ._csr import Csr, dead_end_of, upload
 from ._entries import in_dtype
-from ._host import Array, host_array
+from ._host import Array, host_array, is_tensor
 from ._library import Error, Handle, call, exclusive
 from ._matrix import Matrix, as_matrix
 from ._sddmm import as_scalar
@@ -60,8 +60,10 @@ def _formed(matrix: Matrix, dtype: str, refreshable: bool = False) -> Csr:
     return turned
 
 
-def _like(model: Matrix, csr: Csr) -> Matrix:
-    """The options that name a dtype hold only for the model's."""
+def _result(name: str, csr: Csr, *operands: Matrix) -> Matrix:
+    """With the first operand's options. Those that name a dtype hold only for that operand's."""
+    csr.computed_from(name, *(operand._storage.indices(name) for operand in operands))
+    model = operands[0]
     options = model._options
     if csr.dtype != model._storage.dtype:
         options = replace(options, stored=None, vector_dtype=None)
@@ -98,7 +100,7 @@ def spgemm(a: Any, b: Any, *, refreshable: bool = False) -> Matrix:
     dtype = np.result_type(a.dtype, b.dtype).name
     left, right = _source(a, dtype, refreshable), _formed(b, dtype, refreshable)
     arguments = _abi.OPERATIONS.index(a._operation), left.handle, right.handle
-    return _like(a, _form("spgemm", arguments, [left, right], refreshable))
+    return _result("spgemm()", _form("spgemm", arguments, [left, right], refreshable), a, b)
 
 
 @exclusive
@@ -114,7 +116,7 @@ def add(
     left, right = _formed(a, dtype, refreshable), _formed(b, dtype, refreshable)
     first, second = (_abi.Scalar(weight.real, weight.imag) for weight in weights)
     arguments = first, left.handle, second, right.handle
-    return _like(a, _form("add", arguments, [left, right], refreshable))
+    return _result("add()", _form("add", arguments, [left, right], refreshable), a, b)
 
 
 def _vector(array: Array, what: str, csr: Csr, dtype: str) -> Operand:
@@ -129,7 +131,8 @@ def permute(matrix: Any, order: Array, *, refreshable: bool = False) -> Matrix:
     source = as_matrix(matrix)
     csr = _formed(source, source._storage.dtype)
     rows = _vector(order, "order", csr, "int64")
-    return _like(source, _form("matrix_permute", (csr.handle, rows.view), [csr], refreshable))
+    permuted = _form("matrix_permute", (csr.handle, rows.view), [csr], refreshable)
+    return _result("permute()", permuted, source)
 
 
 @exclusive
@@ -141,6 +144,8 @@ def diagonal(matrix: Any) -> Array:
     vector = arrays.empty((min(csr.shape),), csr.dtype)
     call("matrix_diagonal", csr.handle, vector.view)
     result = arrays.give(vector)
+    if is_tensor(result) and (dead_end := dead_end_of("diagonal()", csr)) is not None:
+        result = result + dead_end
     return result.conj() if source._operation == "adjoint" else result
 
 
@@ -152,7 +157,7 @@ def scale(matrix: Any, rows: Array = None, cols: Array = None) -> Matrix:
     vectors = [_scales(rows, "rows", csr), _scales(cols, "cols", csr)]
     handle = Handle("matrix_destroy")
     call("matrix_scale", csr.handle, *(v and byref(v.view) for v in vectors), handle.address)
-    return _like(source, Csr(handle, csr.device, csr.library))
+    return _result("scale()", Csr(handle, csr.device, csr.library), source)
 
 
 def _scales(array: Array, what: str, csr: Csr) -> Operand | None:

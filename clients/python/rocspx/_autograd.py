@@ -62,6 +62,34 @@ def values_of(csr: Array) -> Array:
         return _Values.apply(csr)
 
 
+def _refusal(name: str) -> NotImplementedError:
+    return NotImplementedError(
+        f"no gradient flows through {name} to the values of its matrix; make it from a Matrix of "
+        "detached values, or use it only as the preconditioner of solve()"
+    )
+
+
+class _DeadEnd(_Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(ctx: Any, name: str, *tensors: Array) -> Array:
+        ctx.function_name = name
+        return torch.tensor(-0.0, dtype=torch.float32, device="cpu")
+
+    @staticmethod
+    def backward(ctx: Any, _: Array) -> None:
+        raise _refusal(ctx.function_name)
+
+
+def dead_end(name: str, tensors: list[Array]) -> Array:
+    """A zero to add to whatever depends on the tensors by way of a function that has no derivative.
+
+    A backward pass that needs their gradients then fails, and no other does. It is None under
+    no_grad.
+    """
+    zero = _DeadEnd.apply(name, *tensors)
+    return zero if zero.requires_grad else None
+
+
 def _tracked_values(operator: Operator) -> list[Array]:
     trackers = (storage.tracked for storage in operator._traits.tracked)
     return [tracker.for_autograd() for tracker in trackers if tracker]
@@ -90,7 +118,7 @@ def _sampled_parts(operator: Operator, g: Array, x: Array) -> Iterator[tuple[Sto
             if inputs:
                 g = _adjoint_product(factor, g)
     else:
-        raise NotImplementedError(f"no gradient flows to the values of {operator!r}")
+        raise _refusal("a triangular solve, an incomplete factorisation or a multigrid cycle")
 
 
 def _value_gradients(operator: Operator, g: Array, x: Array, values: list[Array]) -> list[Array]:
@@ -128,6 +156,7 @@ def product(operator: Operator, x: Array) -> Array:
     """A Composition goes factor by factor, so that the backward pass has each one's input."""
     for factor in reversed(operator._parts) if isinstance(operator, Composition) else (operator,):
         x = _Product.apply(factor, x, *_tracked_values(factor))
+        x = sum(factor._traits.dead_ends, x)
     return x
 
 
@@ -220,8 +249,9 @@ def solution(
         histories.append(found.history)
         return found
 
-    x, iterations, residual = _Solve.apply(solver, run, b, *_tracked_values(solver._matrices()[0]))
-    return Solution(x, iterations, residual, histories[0])
+    a = solver._matrices()[0]
+    x, iterations, residual = _Solve.apply(solver, run, b, *_tracked_values(a))
+    return Solution(sum(a._traits.dead_ends, x), iterations, residual, histories[0])
 
 
 def _adjoint_solution(solver: Solver, g: Array) -> Array:

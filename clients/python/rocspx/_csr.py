@@ -12,7 +12,7 @@ from . import _abi
 from ._arrays import Arrays, Operand, arrays_of, type_code
 from ._device import Device, open_device
 from ._entries import Sparse, csr_with_repeats
-from ._host import Array
+from ._host import Array, requires_grad
 from ._library import Error, Handle, call, exclusive
 from ._pickling import Reduced, pack_vector, reduced, restores, unpack_vector
 from ._tracking import TrackedValues
@@ -27,6 +27,8 @@ class Csr:
     edges: Sparse = None
     # The tensor that the values follow, and that their gradients go to.
     tracked: TrackedValues | None = None
+    # If the values were computed from tensors that require a gradient: see _autograd.dead_end().
+    dead_end: Array = None
     # For a refreshable result: computes the values again from those of its operands.
     recompute: Callable[["Csr"], None] | None = None
     # The Csr whose offsets and columns these are, so that a chain of new values keeps no old ones.
@@ -99,12 +101,19 @@ class Csr:
             self.recompute(self)
         self.select_stream()
 
+    def computed_from(self, name: str, *operands: "Csr") -> "Csr":
+        """Marks it as the result of a function that passes no gradient, and returns it."""
+        self.dead_end = dead_end_of(name, *operands)
+        return self
+
     def transposed(self, operation: str) -> "Csr":
         """A copy."""
         self.select_stream()
         handle = Handle("matrix_destroy")
         call("matrix_transpose", self.handle, _abi.OPERATIONS.index(operation), handle.address)
-        return Csr(handle, self.device, self.library)
+        turned = Csr(handle, self.device, self.library)
+        turned.dead_end = self.dead_end
+        return turned
 
     @exclusive
     def conjugate(self) -> "Csr":
@@ -117,7 +126,7 @@ class Csr:
         if device is self.device:
             return self
         moved = upload(self.to_scipy(), device, self.library, with_values=bool(self.dtype))
-        moved.edges = self.edges
+        moved.edges, moved.dead_end = self.edges, self.dead_end
         return moved
 
     def _download(self, address: int | None, count: int, code: int) -> Array:
@@ -151,6 +160,16 @@ class Csr:
             device=self.device.number,
             library=self.library,
         )
+
+
+def dead_end_of(name: str, *operands: Csr) -> Array:
+    """None unless a gradient would have to pass through that function to reach a tensor."""
+    tensors = [csr.tracked.for_autograd() if csr.tracked else csr.dead_end for csr in operands]
+    if not any(map(requires_grad, tensors)):
+        return None
+    from . import _autograd
+
+    return _autograd.dead_end(name, tensors)
 
 
 def _describe(

@@ -44,7 +44,8 @@ def sddmm(
 
     if beta != 0 and values is None and storage.tracked:
         values = storage.tracked.for_autograd()
-    return _autograd.sampled_product(matrix, u, v, conjugate, alpha, beta, values)
+    result = _autograd.sampled_product(matrix, u, v, conjugate, alpha, beta, values)
+    return sum(matrix._traits.dead_ends, result) if beta != 0 and values is None else result
 
 
 def as_scalar(value: Any, what: str) -> complex:

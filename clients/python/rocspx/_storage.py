@@ -84,7 +84,7 @@ class Storage:
         self.options = options
         self.shape, self.nnz, self.dtype, self.device = csr.shape, csr.nnz, csr.dtype, csr.device
         self.is_borrowed = csr.in_place
-        self.tracked = csr.tracked
+        self.tracked, self.dead_end = csr.tracked, csr.dead_end
         self.dependents: WeakSet[PlanCache] = WeakSet()
         self._csr: Csr | None = csr
         self._plans: dict[_Key, _Plan] = {}  # one plan may have two keys

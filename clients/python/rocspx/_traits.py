@@ -40,8 +40,17 @@ class Traits:
         """The matrices whose values follow a tensor."""
         return tuple(storage for storage in self.storages if storage.tracked)
 
+    @cached_property
+    def dead_ends(self) -> tuple[Array, ...]:
+        """Those of the matrices that were computed from tensors which require a gradient."""
+        return tuple(storage.dead_end for storage in self.storages if storage.dead_end is not None)
+
+    @cached_property
+    def _depends_on_tensors(self) -> bool:
+        return bool(self.tracked or self.dead_ends)
+
     def needs_autograd(self, vectors: Array) -> bool:
-        return is_tensor(vectors) and (vectors.requires_grad or bool(self.tracked))
+        return is_tensor(vectors) and (vectors.requires_grad or self._depends_on_tensors)
 
     def flattened(self, array: Array, length: int) -> Array:
         """An image as a vector of that length, or the images or samples of several coils as rows.

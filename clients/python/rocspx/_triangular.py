@@ -137,7 +137,8 @@ class IncompleteFactors(_Inverse):
             raise ValueError("factors() takes the operator as it was made, not its .T or .H")
         handle, order = Handle("matrix_destroy"), np.empty(self.shape[0], np.int32)
         call("plan_factors", self._forward_plan(), handle.address, c_void_p(order.ctypes.data))
-        return Matrix(Csr(handle, self._storage.device)), order
+        source = self._storage.indices("factors()")
+        return Matrix(Csr(handle, source.device).computed_from("factors()", source)), order
 
 
 @restores("Triangular")

@@ -19,6 +19,7 @@ SAMPLE = Path(__file__).resolve().parents[2] / "samples" / "graph_convolution.py
 PATTERN = scipy.sparse.csr_array([[1, 0, 1, 0], [0, 1, 0, 0], [1, 1, 1, 0], [0, 1, 0, 1]])
 # The columns of its first row are unsorted and repeat, and its second is empty.
 UNTIDY = scipy.sparse.csr_array((np.ones(4), [2, 0, 2, 1], [0, 3, 3, 4]), shape=(3, 4))
+SYMMETRIC = scipy.sparse.csr_array([[4.0, 1, 0], [1, 5, 2], [0, 2, 6]])
 ON_DIAGONAL = PATTERN.tocoo().row == PATTERN.tocoo().col
 DTYPES = (np.float64, np.complex128)
 EXACT = {"tolerance": 1e-13}
@@ -187,6 +188,74 @@ class Gradients:
             rocspx.Matrix(source, packed=True).free_source()
         with self.assertRaisesRegex(TypeError, "alpha requires a gradient"):
             rocspx.sddmm(PATTERN, self.leaf((4,)), self.leaf((4,)), alpha=self.leaf((1,))[0])
+
+    def positive_definite(self):
+        """A Matrix, and the values that it tracks."""
+        values = self.tensor(SYMMETRIC.data).requires_grad_()
+        return rocspx.Matrix(SYMMETRIC, values=values), values
+
+    def test_a_function_with_no_derivative_refuses_the_gradient_of_the_values(self):
+        a, _ = self.positive_definite()
+        x, single = self.tensor(np.ones(3)), np.eye(3, dtype=np.complex64)
+        for name, operator in (
+            ("jacobi", rocspx.jacobi(a)),
+            ("fsai", rocspx.fsai(a).H),
+            ("spai", rocspx.spai(a)[0]),
+            ("triangular", rocspx.triangular(a)),
+            ("factorisation", rocspx.ilu(a)),
+            ("factorisation", rocspx.ic(a)),
+            ("factors", rocspx.ilu(a).factors()[0]),
+            ("multigrid", rocspx.amg(a)),
+            ("spgemm", rocspx.spgemm(SYMMETRIC, a.T)),
+            ("spgemm", rocspx.spgemm(a, a, refreshable=True)),
+            ("add", rocspx.add(a, single).H.T),
+            ("permute", rocspx.permute(a, [2, 0, 1])),
+            ("scale", rocspx.scale(a, [1, 2, 3])),
+            ("jacobi", a + a @ rocspx.Matrix(rocspx.jacobi(a), packed=True)),
+            ("jacobi", rocspx.jacobi(rocspx.add(a, a))),
+            ("add", rocspx.ilu(rocspx.add(a, a))),
+        ):
+            with self.subTest(name):
+                y = operator @ x.to(getattr(self.torch, operator.dtype.name))
+                np.testing.assert_allclose(y.detach().cpu(), operator @ np.ones(3))
+                with self.assertRaisesRegex(NotImplementedError, f"through .*{name}.* detached"):
+                    y.abs().sum().backward()
+
+    def test_so_does_any_other_use_of_its_result(self):
+        a, _ = self.positive_definite()
+        total, x = rocspx.add(a, a), self.tensor(np.ones(3))
+        results = [rocspx.solve(total, x).x, rocspx.sddmm(total, x, x, beta=1), x @ total]
+        if self.device == "cuda":  # on the CPU it is a NumPy array
+            results.append(rocspx.diagonal(a))
+        for result in results:
+            with self.assertRaisesRegex(NotImplementedError, r"through (add|diagonal)\(\)"):
+                result.sum().backward()
+
+    def test_gradients_that_need_no_such_derivative_flow(self):
+        (a, values), x = self.positive_definite(), self.leaf((3,))
+        with self.torch.no_grad():
+            frozen = rocspx.jacobi(a)
+        detached = rocspx.jacobi(rocspx.Matrix(a, values=values.detach()))
+        expected = self.tensor(1 / SYMMETRIC.diagonal())
+        self.assert_close(self.torch.autograd.grad((rocspx.jacobi(a) @ x).sum(), x)[0], expected)
+        for m in (frozen, detached):
+            x.grad = None
+            (m @ x).sum().backward()
+            self.assert_close(x.grad, expected)
+        self.assertIsNone(values.grad)
+
+    def test_each_preconditioner_leaves_the_gradients_of_a_solve(self):
+        (a, values), b = self.positive_definite(), self.leaf((3,))
+
+        def gradients(m, method):
+            x = rocspx.solve(a, b, method=method, preconditioner=m, **EXACT).x
+            return self.torch.autograd.grad(x.sum(), (values, b))
+
+        expected, g = gradients(None, "cg"), rocspx.fsai(a)
+        for m in (rocspx.jacobi(a), g.H @ g, rocspx.ic(a), rocspx.amg(a)):
+            self.assert_close(gradients(m, "cg"), expected)
+        for m in (rocspx.spai(a)[0], rocspx.ilu(a), rocspx.triangular(a), rocspx.spgemm(g.H, g)):
+            self.assert_close(gradients(m, "gmres"), expected)
 
     def test_the_sample_trains_as_torch_sparse_does(self):
         sample = runpy.run_path(str(SAMPLE))
