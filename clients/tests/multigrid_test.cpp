@@ -19,6 +19,20 @@ std::complex<double> element_of(const Vectors &vectors, int64_t row, int64_t col
   return {static_cast<double>(value.real), static_cast<double>(value.imag)};
 }
 
+// The Laplacian of a square grid with free edges, whose cells conduct as the function of their
+// numbers says. Each link has the harmonic mean of its two cells.
+template <typename Function>
+Entries diffusion_grid(int64_t side, Function conductivity) {
+  Entries entries;
+  for (const Entry &link : neumann_grid(side, side))
+    if (link.row != link.column) {
+      const double weight = 2 / (1 / conductivity(link.row) + 1 / conductivity(link.column));
+      entries.insert(entries.end(),
+                     {{link.row, link.column, -weight}, {link.row, link.row, weight}});
+    }
+  return entries;
+}
+
 class Multigrid : public DeviceTest {
 protected:
   static constexpr int64_t side = 24;
@@ -92,6 +106,27 @@ TEST_F(Multigrid, AnisotropyConvectionAndSingularSystems) {
   EXPECT_LE(iterations_on(HostMatrix::generated("aniso:10")), 12);
   EXPECT_LE(iterations_on(HostMatrix::generated("convdiff:10"), ROCSPX_BICGSTAB), 9);
   EXPECT_LE(iterations_on(HostMatrix(size, size, neumann_grid(side, side, 0.1))), 14);
+}
+
+TEST_F(Multigrid, JumpsInTheCoefficientsCostNoIterations) {
+  const auto islands = [](int64_t cell) { return cell % 8 > 3 && cell / side % 8 > 3 ? 1e6 : 1; };
+  const auto squares = [](int64_t cell) { return (cell / 3 + cell / side / 3) % 2 == 0 ? 1e6 : 1; };
+  const auto rough = [](int64_t cell) { return std::pow(1.15, cell * cell % 97); };
+  for (Entries entries : {diffusion_grid(side, islands), diffusion_grid(side, squares),
+                          diffusion_grid(side, rough)}) {
+    entries.push_back({0, 0, 1});
+    EXPECT_LE(iterations_on(HostMatrix(size, size, entries)), 13);
+  }
+}
+
+// The last pivot is the rounding of the heavy cells, which is far above that of its own light one.
+TEST_F(Multigrid, SingularSystemsWithJumps) {
+  for (const rocspx_type type : {ROCSPX_F32, ROCSPX_F64})
+    for (const double heavy : {700.3, 1100.7, 1900.1, 3100.9}) {
+      const auto conductivity = [&](int64_t cell) { return cell < 20 ? heavy + cell : 0.1; };
+      const HostMatrix laplacian(36, 36, diffusion_grid(6, conductivity), plain_types(type));
+      EXPECT_LE(iterations_on(laplacian), 4) << heavy;
+    }
 }
 
 // Each small component collapses to one unknown, whose diagonal entry is only rounding.

@@ -10,7 +10,19 @@ template <typename Value>
 struct PivotLines {
   Value row[MOST_INVERTED_ROWS];
   Value column[MOST_INVERTED_ROWS];
+  double scales[MOST_INVERTED_ROWS];
 };
+
+// The size of the terms that cancel in a pivot. It is u^T * A * v, where u and v are 1 at its own
+// unknown, and at the earlier ones are its row and its column but for the sign. So a light unknown
+// takes on the rounding of the heavy ones that move with it. Each warp finds it for itself.
+template <typename Value>
+__device__ double pivot_scale(const PivotLines<Value> &lines, int step) {
+  double sum = 0;
+  for (int place = lane_index(); place < step; place += warp_lanes())
+    sum += magnitude(lines.row[place] * lines.column[place]) * lines.scales[place];
+  return warp_sum(sum) + lines.scales[step];
+}
 
 template <typename Value>
 __device__ void spell_out(const GroupedCsr<Value> &a, const AnyCsr &inverse, Value *dense) {
@@ -35,14 +47,16 @@ __global__ void invert_level(GroupedCsr<Value> a, survey_args level, AnyCsr inve
   const auto size = static_cast<int>(a.rows);
   const int column = thread_index() % MOST_INVERTED_ROWS;
   spell_out(a, inverse, dense);
+  for (const int place : thread_range(size))
+    lines->scales[place] = level.scales[place];
   for (int step = 0; step < size; step++) {
-    const double noise = level.rounding * size * level.scales[step];
     __syncthreads();
     for (const int place : thread_range(size)) {
       lines->row[place] = dense[step * size + place];
       lines->column[place] = dense[place * size + step];
     }
     __syncthreads();
+    const double noise = level.rounding * larger(pivot_scale(*lines, step), size * lines->scales[step]);
     if (column >= size)
       continue;
     const bool vanishes = magnitude(lines->row[step]) <= noise;
