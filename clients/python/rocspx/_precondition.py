@@ -31,7 +31,7 @@ def _derive(
     csr.select_stream()
     handle = Handle("matrix_destroy")
     call(name, csr.handle, *before, handle.address, *after)
-    return Csr(handle, csr.device)
+    return Csr(handle, csr.device).computed_from(f"{name}()", csr)
 
 
 def spai(

@@ -91,7 +91,10 @@ def _take_b(traits: Traits, b: Array, vector_dtype: Any) -> tuple[Arrays, Operan
 
 
 def _as_map(operator: Operator | Function, device: Device, vectors: Operand) -> Map:
-    return operator if isinstance(operator, Function) else operator._plan(device, vectors)
+    """A solver's own vectors are column-major, whatever b is."""
+    if isinstance(operator, Function):
+        return operator
+    return operator._plan(device, vectors.column_major_model())
 
 
 def _take_null_space(arrays: Arrays, vectors: Array, dtype: str) -> Operand:
