@@ -6,11 +6,6 @@
 
 namespace {
 
-template <typename Value>
-Value on_last_rank(Value spoiled, Value sound) {
-  return is_last_rank() ? spoiled : sound;
-}
-
 class MpiFailure : public DeviceTest {
 protected:
   rocspx_status create(const rocspx_matrix_desc *rows, int64_t own_cols) {
@@ -22,9 +17,11 @@ protected:
     return status;
   }
 
-  static rocspx_status plan(const MpiMatrix &matrix, rocspx_operation operation) {
+  static rocspx_status plan(const MpiMatrix &matrix, rocspx_operation operation,
+                            const rocspx_plan_options *product = nullptr) {
+    const rocspx_mpi_plan_options options = {sizeof options, product, 0, 0};
     rocspx_mpi_plan *made = nullptr;
-    const rocspx_status status = rocspx_mpi_plan_create(matrix.get(), operation, nullptr, &made);
+    const rocspx_status status = rocspx_mpi_plan_create(matrix.get(), operation, &options, &made);
     EXPECT_EQ(made != nullptr, status == ROCSPX_OK);
     rocspx_mpi_plan_destroy(made);
     return status;
@@ -102,11 +99,43 @@ TEST_F(MpiFailure, RanksThatDisagreeAreToldSo) {
   EXPECT_LAST_RANK_INVALID(system.solve(), "tolerance is 0.001 here");
 }
 
+TEST_F(MpiFailure, EachOptionThatSteersASolveMustAgree) {
+  if (rank_count() == 1)
+    GTEST_SKIP() << "one rank cannot disagree";
+  SpreadSystem system(context(), whole, ROCSPX_CG);
+  rocspx_solve_options &options = system.options;
+  const rocspx_solve_options sound = options;
+  const std::pair<const char *, std::function<void()>> changes[] = {
+      {"absolute_tolerance is 0.5 here", [&] { options.absolute_tolerance = 0.5; }},
+      {"iterations is 3 here", [&] { options.iterations = 3; }},
+      {"norm is 1 here", [&] { options.norm = ROCSPX_NORM_PRECONDITIONED; }},
+      {"damping is 2 here", [&] { options.damping = 2; }},
+      {"null_space.cols is 1 here",
+       [&] { options.null_space = share.of(system.single.b.device()); }}};
+  for (const auto &[text, change] : changes) {
+    if (is_last_rank())
+      change();
+    EXPECT_LAST_RANK_INVALID(system.solve(), text);
+    options = sound;
+  }
+}
+
 TEST_F(MpiFailure, EachFailedAllocationReachesEveryRank) {
   fail_each_allocation([&] { return create(&own.desc(), share.count); });
   SpreadSystem system(context(), whole, ROCSPX_CG);
   fail_each_allocation([&] { return plan(system.matrix, ROCSPX_ADJOINT); });
   fail_each_allocation([&] { return system.solve(); });
+}
+
+TEST_F(MpiFailure, EachFailedAllocationOfNewValuesReachesEveryRank) {
+  const MpiMatrix matrix = spread(context(), whole);
+  for (int round = 0; round < 2; round++)
+    fail_each_allocation([&] { return set_values(matrix, whole); });
+  auto compressed = sized<rocspx_plan_options>();
+  compressed.kind = ROCSPX_COMPRESSED;
+  fail_each_allocation([&] { return plan(matrix, ROCSPX_FORWARD, &compressed); });
+  const MpiPlan refreshed = plan_of(matrix, ROCSPX_FORWARD, &compressed);
+  fail_each_allocation([&] { return rocspx_mpi_plan_refresh(refreshed.get()); });
 }
 
 // Whichever reduction the other ranks have reached by then.

@@ -3,25 +3,6 @@
 
 namespace {
 
-// Solves on one device, and compares this rank's rows with those of the solve before.
-testing::AssertionResult equals_single_solve(SpreadSystem &system, double tolerance) {
-  const Vectors &x = system.single.x;
-  const std::vector<char> spread_x = x.download();
-  const testing::AssertionResult converged = system.single.converges();
-  if (!converged)
-    return converged;
-  const std::vector<char> single_x = x.download();
-  const rocspx_dense found = system.share.of(x.view_of(spread_x.data()));
-  const rocspx_dense wanted = system.share.of(x.view_of(single_x.data()));
-  for (int64_t row = 0; row < wanted.rows; row++) {
-    const wide_value a = get_element(&found, row, 0);
-    const wide_value b = get_element(&wanted, row, 0);
-    if (!(std::hypot(a.real - b.real, a.imag - b.imag) <= tolerance))
-      return testing::AssertionFailure() << "row " << row << ": " << a.real << ", not " << b.real;
-  }
-  return testing::AssertionSuccess();
-}
-
 class MpiSolve : public MethodTest {};
 // FGMRES makes the sums that GMRES does.
 INSTANTIATE_TEST_SUITE_P(Methods, MpiSolve,
@@ -109,80 +90,6 @@ TEST_P(MpiSolve, TakesASumOfPlansThatHoldsTheDistributedProduct) {
   const Plan shifted = plan_of(system.single.host.upload(context()));
   system.single.a = operator_of(shifted);
   EXPECT_TRUE(equals_single_solve(system, 1e-6));
-}
-
-// b is not in the range, and its columns take different counts of iterations.
-TEST_P(MpiSolve, ProjectsANullSpaceOutOfSeveralColumns) {
-  SpreadSystem system(context(), HostMatrix(12, 12, neumann_grid(4, 3)), GetParam(),
-                      Deal::to_odd_ranks);
-  const Vectors b(context(), ROCSPX_F64, 12, {2}, 5);
-  const Vectors x(context(), ROCSPX_F64, 12, {2}, 6);
-  Vectors ones(context(), ROCSPX_F64, 12, {}, 0);
-  ones.fill({1, 0});
-  ones.upload();
-  b.upload();
-  rocspx_solve_options options = system.options;
-  options.absolute_tolerance = 1e-9;
-  options.null_space = ones.device();
-  ASSERT_OK(rocspx_solver_run(solver_of(context(), system.single.a).get(), b.device(), x.device(),
-                              &options, nullptr));
-  const HostVector wanted[] = {downloaded(x, 0), downloaded(x, 1)};
-
-  x.upload();
-  options.null_space = system.share.of(ones.device());
-  rocspx_solve_report reports[2] = {sized<rocspx_solve_report>()};
-  EXPECT_OK(rocspx_mpi_solver_run(MPI_COMM_WORLD, solver_of(context(), system.a).get(),
-                                  system.share.of(b.device()), system.share.of(x.device()),
-                                  &options, reports));
-  for (int64_t column = 0; column < 2; column++) {
-    const HostVector error = downloaded(x, column) - wanted[column];
-    EXPECT_LT(norm_of({error.begin() + system.share.first,
-                       error.begin() + system.share.first + system.share.count}),
-              1e-8);
-    EXPECT_GT(reports[column].iterations, 0);
-  }
-}
-
-TEST_P(MpiSolve, RunsAFixedCountInThePreconditionedNorm) {
-  SpreadSystem system(context(), random_matrix(30), GetParam());
-  rocspx_matrix *inverse = nullptr;
-  must(rocspx_jacobi(system.diagonal_block(), &inverse));
-  const Plan jacobi = plan_of(Matrix(inverse));
-  const rocspx_operator preconditioner = operator_of(jacobi);
-  system.options.iterations = 3;
-  system.options.norm = ROCSPX_NORM_PRECONDITIONED;
-  EXPECT_OK(system.solve(&preconditioner));
-  system.single.use_jacobi();
-  system.single.options = system.options;
-  EXPECT_OK(system.single.solve());
-  EXPECT_EQ(system.report.iterations, 3);
-  EXPECT_NEAR(system.report.residual, system.single.report.residual, 1e-12);
-}
-
-class MpiLsmr : public DeviceTest {};
-
-TEST_F(MpiLsmr, MatchesOneDevice) {
-  const HostMatrix matrix(20, 20, tridiagonal(20, -2, 1, 0.5));
-  SpreadSystem system(context(), matrix, ROCSPX_LSMR, Deal::to_odd_ranks);
-  const MpiPlan spread_plan = plan_of(system.matrix, ROCSPX_ADJOINT);
-  rocspx_operator spread_adjoint = system.a;
-  spread_adjoint.apply_data = spread_plan.get();
-  system.a.adjoint = &spread_adjoint;
-  system.options.damping = 0.5;
-  EXPECT_OK(system.solve());
-
-  const Plan plan = plan_of(system.single.matrix, ROCSPX_ADJOINT);
-  const rocspx_operator adjoint = operator_of(plan);
-  system.single.a.adjoint = &adjoint;
-  system.single.options = system.options;
-  const std::vector<char> spread_x = system.single.x.download();
-  EXPECT_OK(system.single.solve());
-  const std::vector<char> single_x = system.single.x.download();
-  const auto own_rows = [&](const std::vector<char> &x) {
-    return column_of(system.share.of(system.single.x.view_of(x.data())));
-  };
-  EXPECT_LT(norm_of(own_rows(spread_x) - own_rows(single_x)), 1e-6);
-  EXPECT_LE(std::abs(system.report.iterations - system.single.report.iterations), 1);
 }
 
 class MpiBicgstab : public DeviceTest {};

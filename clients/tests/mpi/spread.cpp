@@ -60,6 +60,25 @@ MpiPlan plan_of(const MpiMatrix &matrix, rocspx_operation operation,
   return MpiPlan(plan);
 }
 
+rocspx_operator operator_of(const MpiPlan &plan) {
+  auto result = sized<rocspx_operator>();
+  result.apply = rocspx_mpi_apply;
+  result.apply_data = plan.get();
+  return result;
+}
+
+rocspx_matrix *diagonal_block_of(const MpiMatrix &matrix) {
+  auto info = sized<rocspx_mpi_matrix_info>();
+  must(rocspx_mpi_matrix_describe(matrix.get(), &info));
+  return info.diagonal_block;
+}
+
+rocspx_status set_values(const MpiMatrix &matrix, const HostMatrix &whole, Deal rows) {
+  const HostMatrix own = Share(whole->rows, rows).of(whole);
+  return rocspx_mpi_matrix_set_values(matrix.get(),
+                                      rocspx_vector(own->value_type, own->nnz, own->values));
+}
+
 testing::AssertionResult last_rank_failed(rocspx_status status, rocspx_status expected,
                                           const std::string &text) {
   const testing::AssertionResult quoted = failed_with(status, expected, text);

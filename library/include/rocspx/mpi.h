@@ -27,6 +27,16 @@ ROCSPX_API rocspx_status rocspx_mpi_matrix_create(rocspx_context *context, MPI_C
                                                   const rocspx_matrix_desc *own_rows,
                                                   int64_t own_cols, rocspx_mpi_matrix **matrix);
 
+/* Gives the matrix new values on the same pattern. values is a contiguous vector in host or device
+ * memory, of the matrix's value type, with an element for each entry of own_rows in its order.
+ *
+ * Plans in place follow at once. Others need rocspx_mpi_plan_refresh, and what was made from the
+ * diagonal block needs its own refresh. If the call fails, every rank keeps its old values.
+ *
+ * Collective. Allocates, and waits. */
+ROCSPX_API rocspx_status rocspx_mpi_matrix_set_values(rocspx_mpi_matrix *matrix,
+                                                      rocspx_dense values);
+
 typedef struct rocspx_mpi_matrix_info {
   size_t struct_size;
   int64_t rows; /* of the whole matrix */
@@ -34,7 +44,7 @@ typedef struct rocspx_mpi_matrix_info {
   int64_t first_row; /* of this rank's, counted from 0 */
   int64_t first_col;
   /* This rank's rows in its own columns, as CSR with base 0, from which to make a preconditioner.
-   * It belongs to the distributed matrix: do not destroy it. */
+   * It belongs to the distributed matrix and gets its new values: do not destroy it. */
   rocspx_matrix *diagonal_block;
 } rocspx_mpi_matrix_info;
 
@@ -59,6 +69,13 @@ ROCSPX_API rocspx_status rocspx_mpi_plan_create(rocspx_mpi_matrix *matrix,
                                                 rocspx_operation operation,
                                                 const rocspx_mpi_plan_options *options,
                                                 rocspx_mpi_plan **plan);
+
+/* Takes the matrix's present values into the plan. A plan in place needs nothing.
+ *
+ * If any rank's plan has no_refresh, the call is refused and changes nothing. After any other
+ * failure, such as a value that overflows stored_type, the plan refuses to be applied until a
+ * refresh succeeds. Collective. Waits, and for a compressed plan allocates. */
+ROCSPX_API rocspx_status rocspx_mpi_plan_refresh(rocspx_mpi_plan *plan);
 
 /* This rank's part in the product of one vector. */
 typedef struct rocspx_mpi_plan_info {

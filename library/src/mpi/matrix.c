@@ -8,7 +8,6 @@
 #include <rocspx/convert.h>
 
 #include "core/versioned.h"
-#include "mpi/rows.h"
 
 typedef struct extent {
   int64_t rows;
@@ -123,8 +122,9 @@ static rocspx_status make_row_side(rocspx_mpi_matrix *matrix, set_up *work) {
                       &split));
   TRY(upload_rows(context, &split.local, &matrix->info.diagonal_block));
   TRY(upload_rows(context, &split.remote, &matrix->rows.coupling));
-  TRY(upload_selection(context, work->own_rows.value_type, split.boundary, work->own.rows,
-                       &matrix->rows.selection));
+  TRY(upload_selection(context, split.boundary, work->own.rows, &matrix->rows.selection));
+  TRY(copy_indices(&matrix->memory, split.remote_positions, &matrix->remote_positions));
+  matrix->own_nnz = work->own_rows.offsets[work->own.rows];
   work->ghosts = split.ghosts;
   return find_owners(matrix, work);
 }
@@ -151,12 +151,11 @@ static rocspx_status exchange_requests(rocspx_mpi_matrix *matrix, set_up *work) 
 
 static rocspx_status make_column_side(rocspx_mpi_matrix *matrix, set_up *work) {
   rocspx_context *context = matrix->context;
-  const rocspx_type type = work->own_rows.value_type;
   index_list shared;
   TRY(renumber(work->scratch, work->requested, &shared));
-  TRY(upload_selection(context, type, shared, work->own.cols, &matrix->cols.selection));
+  TRY(upload_selection(context, shared, work->own.cols, &matrix->cols.selection));
   rocspx_matrix *copies = NULL;
-  TRY(upload_selection(context, type, work->requested, shared.count, &copies));
+  TRY(upload_selection(context, work->requested, shared.count, &copies));
   const rocspx_status status =
       rocspx_matrix_transpose(copies, ROCSPX_TRANSPOSE, &matrix->cols.coupling);
   rocspx_matrix_destroy(copies);
@@ -211,6 +210,12 @@ rocspx_status rocspx_mpi_matrix_describe(const rocspx_mpi_matrix *matrix,
   return ROCSPX_OK;
 }
 
+void release_gathers(value_gathers *gathers) {
+  rocspx_plan_destroy(gathers->local);
+  rocspx_plan_destroy(gathers->remote);
+  *gathers = (value_gathers){0};
+}
+
 void rocspx_mpi_matrix_destroy(rocspx_mpi_matrix *matrix) {
   if (matrix == NULL)
     return;
@@ -219,6 +224,7 @@ void rocspx_mpi_matrix_destroy(rocspx_mpi_matrix *matrix) {
   rocspx_matrix_destroy(matrix->rows.coupling);
   rocspx_matrix_destroy(matrix->cols.selection);
   rocspx_matrix_destroy(matrix->cols.coupling);
+  release_gathers(&matrix->gathers);
   host_release(&matrix->memory);
   free(matrix);
 }

@@ -1,4 +1,4 @@
-/* Making, describing and destroying a distributed plan. */
+/* Making, refreshing, describing and destroying a distributed plan. */
 #include "mpi/plan.h"
 
 #include <stdlib.h>
@@ -35,25 +35,38 @@ static rocspx_status make_buffers(rocspx_mpi_plan *plan, const halo_side *side, 
   return copy_neighbours(&plan->memory, &side->neighbours, &path->neighbours);
 }
 
-/* The coupling that holds the matrix's entries outside the diagonal block. They are rounded as the
- * block's are, or the product would depend on the partition. */
-static rocspx_status plan_remote_entries(const rocspx_mpi_plan *plan, rocspx_matrix *coupling,
-                                         rocspx_operation operation, rocspx_plan_options options,
-                                         rocspx_plan **made) {
-  if (plan->narrowed_type != ROCSPX_NO_TYPE) {
-    options.kind = ROCSPX_PACKED;
-    options.no_refresh = 1;
-    options.stored_type = plan->narrowed_type;
-  }
-  const rocspx_status status = rocspx_plan_create(coupling, operation, &options, made);
+static rocspx_status blame_remote_part(rocspx_status status) {
   REQUIRE(status != ROCSPX_NOT_FINITE, status,
           "outside the diagonal block, where only the rows with such entries are counted: %s",
           rocspx_last_error());
   return status;
 }
 
-/* The halo's plans are small, so they are always reproducible. The last of them adds with atomics,
- * but only once to each element of y, and it does not visit the others. */
+/* The entries outside the diagonal block are rounded as the block's are, and take new values when
+ * the block's do. Otherwise the product would depend on the partition. They are too few to be worth
+ * compressing, and their sums are reproducible wherever the block's can be. */
+static rocspx_status plan_remote_part(rocspx_mpi_plan *plan, const rocspx_mpi_matrix *matrix,
+                                      rocspx_operation operation,
+                                      const rocspx_plan_options *product) {
+  const bool forward = operation == ROCSPX_FORWARD;
+  const bool has_copy = product->kind != ROCSPX_IN_PLACE;
+  const bool is_ordered = forward || has_copy;
+  const rocspx_plan_options options = {.struct_size = sizeof options,
+                                       .kind = has_copy ? ROCSPX_PACKED : ROCSPX_IN_PLACE,
+                                       .reproducible = is_ordered || product->reproducible,
+                                       .compensated = product->compensated,
+                                       .vector_type = plan->local_info.vector_type,
+                                       .vectors = plan->vectors,
+                                       .stored_type = product->stored_type,
+                                       .no_refresh = product->no_refresh};
+  TRY(blame_remote_part(
+      rocspx_plan_create(matrix->rows.coupling, operation, &options, &plan->remote)));
+  (forward ? &plan->receive : &plan->send)->coupling = plan->remote;
+  return ROCSPX_OK;
+}
+
+/* The plans of ones. They are small, so they are always reproducible. The last of them adds with
+ * atomics, but only once to each element of y, and it does not visit the others. */
 static rocspx_status plan_halo(rocspx_mpi_plan *plan, const rocspx_mpi_matrix *matrix,
                                rocspx_operation operation, const rocspx_plan_options *product) {
   const bool forward = operation == ROCSPX_FORWARD;
@@ -71,13 +84,10 @@ static rocspx_status plan_halo(rocspx_mpi_plan *plan, const rocspx_mpi_matrix *m
   packed.kind = ROCSPX_PACKED;
   packed.no_refresh = 1;
   TRY(rocspx_plan_create(from->selection, ROCSPX_FORWARD, &in_place, &send->selection));
-  if (forward) {
+  if (forward)
     TRY(rocspx_plan_create(from->coupling, ROCSPX_TRANSPOSE, &packed, &send->coupling));
-    TRY(plan_remote_entries(plan, to->coupling, ROCSPX_FORWARD, summing, &receive->coupling));
-  } else {
-    TRY(plan_remote_entries(plan, from->coupling, operation, packed, &send->coupling));
+  else
     TRY(rocspx_plan_create(to->coupling, ROCSPX_FORWARD, &summing, &receive->coupling));
-  }
   TRY(rocspx_plan_create(to->selection, ROCSPX_TRANSPOSE, &in_place, &receive->selection));
   TRY(make_buffers(plan, from, send));
   return make_buffers(plan, to, receive);
@@ -91,17 +101,17 @@ static rocspx_status plan_locally(rocspx_mpi_plan *plan, const rocspx_mpi_matrix
   TRY(read_versioned(&options, sizeof options, given, "options"));
   REQUIRE_UNUSED(options.reserved);
   TRY(read_versioned(&product, sizeof product, options.product, "options->product"));
-  /* A distributed plan has no refresh, so one with its own copy never needs the matrix again. */
-  product.no_refresh = product.no_refresh || product.kind != ROCSPX_IN_PLACE;
   TRY(rocspx_plan_create(matrix->info.diagonal_block, operation, &product, &plan->local));
   plan->local_info.struct_size = sizeof plan->local_info;
   TRY(rocspx_plan_describe(plan->local, &plan->local_info));
   plan->vectors = min_int64(max_int64(product.vectors, 1), MOST_HALO_VECTORS);
   plan->gpu_aware = options.gpu_aware != 0;
+  plan->no_refresh = product.no_refresh != 0;
   rocspx_matrix_desc block = {.struct_size = sizeof block};
   TRY(rocspx_matrix_describe(matrix->info.diagonal_block, &block));
   plan->narrowed_type =
       product.stored_type != block.value_type ? product.stored_type : ROCSPX_NO_TYPE;
+  TRY(plan_remote_part(plan, matrix, operation, &product));
   return plan_halo(plan, matrix, operation, &product);
 }
 
@@ -147,6 +157,32 @@ rocspx_status rocspx_mpi_plan_create(rocspx_mpi_matrix *matrix, rocspx_operation
     *plan = created;
   else
     rocspx_mpi_plan_destroy(created);
+  return status;
+}
+
+static rocspx_status require_refreshable(const rocspx_mpi_plan *plan) {
+  REQUIRE(!plan->no_refresh, ROCSPX_NOT_SUPPORTED,
+          "the plan was made with options->product->no_refresh; make another from the new values");
+  return ROCSPX_OK;
+}
+
+/* It waits, so that a value that overflows is reported now, and as that part's. */
+static rocspx_status refresh_part(const rocspx_mpi_plan *plan, rocspx_plan *part) {
+  TRY(rocspx_plan_refresh(part));
+  return rocspx_context_synchronize(plan->context);
+}
+
+static rocspx_status refresh_locally(const rocspx_mpi_plan *plan) {
+  TRY(refresh_part(plan, plan->local));
+  return blame_remote_part(refresh_part(plan, plan->remote));
+}
+
+rocspx_status rocspx_mpi_plan_refresh(rocspx_mpi_plan *plan) {
+  MPI_API_CALL();
+  REQUIRE_POINTER(plan);
+  TRY(agree(&plan->all, require_refreshable(plan)));
+  const rocspx_status status = agree(&plan->all, refresh_locally(plan));
+  plan->has_mixed_values = status != ROCSPX_OK;
   return status;
 }
 

@@ -25,10 +25,13 @@ struct rocspx_mpi_plan {
   ranks all;
   MPI_Comm neighbourhood;
   rocspx_plan *local;
+  rocspx_plan *remote; /* that one of the two paths' couplings which holds the matrix's entries */
   rocspx_plan_info local_info;
   rocspx_type narrowed_type; /* stored_type, or ROCSPX_NO_TYPE if the values are not rounded */
   int64_t vectors;           /* that the buffers hold */
   bool gpu_aware;
+  bool no_refresh;
+  bool has_mixed_values; /* a refresh failed, and may have reached some ranks and not others */
   halo_path send;
   halo_path receive;
   host_arena memory;

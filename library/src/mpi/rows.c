@@ -72,28 +72,41 @@ rocspx_status upload_rows(rocspx_context *context, host_rows *rows, rocspx_matri
                                   .nnz = nnz,
                                   .offsets = rows->offsets,
                                   .columns = rows->columns,
-                                  .values = rows->values};
+                                  .values = rows->value_type != ROCSPX_NO_TYPE ? rows->values : NULL};
   narrow_in_place(rows->offsets, rows->rows + 1, csr.offset_type);
   narrow_in_place(rows->columns, nnz, csr.index_type);
   return rocspx_matrix_upload(context, &csr, matrix);
 }
 
-rocspx_status upload_selection(rocspx_context *context, rocspx_type value_type, index_list picks,
-                               int64_t length, rocspx_matrix **matrix) {
+rocspx_status upload_selection(rocspx_context *context, index_list picks, int64_t length,
+                               rocspx_matrix **matrix) {
   HOST_SCRATCH(scratch);
-  const bool is_single = type_is_single(value_type);
-  host_rows rows = {
-      .value_type = is_single ? ROCSPX_F32 : ROCSPX_F64, .rows = picks.count, .cols = length};
+  host_rows rows = {.value_type = ROCSPX_NO_TYPE, .rows = picks.count, .cols = length};
   TRY(allocate_rows(&scratch, picks.count, &rows));
   for (int64_t row = 0; row < picks.count; row++) {
     rows.offsets[row + 1] = row + 1;
     rows.columns[row] = picks.indices[row];
-    if (is_single)
-      ((float *)rows.values)[row] = 1;
-    else
-      ((double *)rows.values)[row] = 1;
   }
   return upload_rows(context, &rows, matrix);
+}
+
+rocspx_status copy_indices(host_arena *memory, index_list source, index_list *copy) {
+  TRY(host_allocate(memory, source.count, sizeof(int64_t), &copy->indices));
+  memcpy(copy->indices, source.indices, (size_t)source.count * sizeof(int64_t));
+  copy->count = source.count;
+  return ROCSPX_OK;
+}
+
+rocspx_status complement(host_arena *memory, index_list ascending, int64_t length,
+                         index_list *others) {
+  *others = (index_list){0};
+  TRY(host_allocate(memory, length - ascending.count, sizeof(int64_t), &others->indices));
+  for (int64_t index = 0, next = 0; index < length; index++)
+    if (next < ascending.count && ascending.indices[next] == index)
+      next++;
+    else
+      others->indices[others->count++] = index;
+  return ROCSPX_OK;
 }
 
 static int compare_indices(const void *first, const void *second) {
@@ -103,9 +116,8 @@ static int compare_indices(const void *first, const void *second) {
 }
 
 rocspx_status renumber(host_arena *memory, index_list all, index_list *distinct) {
-  int64_t *sorted = NULL;
-  TRY(host_allocate(memory, all.count, sizeof *sorted, &sorted));
-  memcpy(sorted, all.indices, (size_t)all.count * sizeof *sorted);
+  TRY(copy_indices(memory, all, distinct));
+  int64_t *sorted = distinct->indices;
   qsort(sorted, (size_t)all.count, sizeof *sorted, compare_indices);
   int64_t count = 0;
   for (int64_t place = 0; place < all.count; place++)
@@ -114,7 +126,7 @@ rocspx_status renumber(host_arena *memory, index_list all, index_list *distinct)
   for (int64_t *index = all.indices; index < all.indices + all.count; index++)
     *index =
         (int64_t *)bsearch(index, sorted, (size_t)count, sizeof *sorted, compare_indices) - sorted;
-  *distinct = (index_list){count, sorted};
+  distinct->count = count;
   return ROCSPX_OK;
 }
 
@@ -147,6 +159,7 @@ static void split_row(const host_rows *rows, int64_t row, int64_t first_col, spl
       open_row(&split->remote);
     }
     append_entry(&split->remote, column, rows, entry);
+    split->remote_positions.indices[split->remote_positions.count++] = entry;
   }
 }
 
@@ -159,6 +172,7 @@ rocspx_status split_by_column(const host_rows *rows, int64_t first_col, int64_t 
   TRY(allocate_rows(memory, nnz, &split->local));
   TRY(allocate_rows(memory, nnz, &split->remote));
   TRY(host_allocate(memory, rows->rows, sizeof(int64_t), &split->boundary.indices));
+  TRY(host_allocate(memory, nnz, sizeof(int64_t), &split->remote_positions.indices));
   split->local.rows = split->remote.rows = 0;
   for (int64_t row = 0; row < rows->rows; row++)
     split_row(rows, row, first_col, split);

@@ -27,10 +27,15 @@ typedef struct index_list {
   int64_t *indices;
 } index_list;
 
-/* The matrix whose product picks these elements from a vector of that length. Its ones are real, so
- * that it does not mix the parts of a complex Inf or NaN. */
-rocspx_status upload_selection(rocspx_context *context, rocspx_type value_type, index_list picks,
-                               int64_t length, rocspx_matrix **matrix);
+/* The pattern whose product picks these elements from a vector of that length. */
+rocspx_status upload_selection(rocspx_context *context, index_list picks, int64_t length,
+                               rocspx_matrix **matrix);
+
+rocspx_status copy_indices(host_arena *memory, index_list source, index_list *copy);
+
+/* Lists the indices below length that an ascending list lacks. */
+rocspx_status complement(host_arena *memory, index_list ascending, int64_t length,
+                         index_list *others);
 
 /* Lists the distinct indices in ascending order, and replaces each by its place in that list. */
 rocspx_status renumber(host_arena *memory, index_list all, index_list *distinct);
@@ -40,6 +45,7 @@ typedef struct split_rows {
   host_rows remote;    /* the others: a row for each of boundary, and a column for each of ghosts */
   index_list boundary; /* the rows that have such entries */
   index_list ghosts;   /* their columns in the whole matrix */
+  index_list remote_positions; /* of the remote part's entries among those of the rows */
 } split_rows;
 
 rocspx_status split_by_column(const host_rows *rows, int64_t first_col, int64_t own_cols,

@@ -62,6 +62,8 @@ static rocspx_status add_halo(const rocspx_mpi_plan *plan, rocspx_scalar alpha, 
 /* The local product checks all the operands, before it touches y. */
 static rocspx_status start_product(const rocspx_mpi_plan *plan, rocspx_scalar alpha, rocspx_dense x,
                                    rocspx_scalar beta, rocspx_dense y) {
+  REQUIRE_ARGUMENT(!plan->has_mixed_values,
+                   "the plan's last refresh failed; call rocspx_mpi_plan_refresh again");
   REQUIRE_ARGUMENT(x.rows == plan->local_info.cols,
                    "x.rows is %" PRId64 ", but this rank's part of x has %" PRId64, x.rows,
                    plan->local_info.cols);
