@@ -22,6 +22,19 @@ static void destroy_factor(void *data) {
   rocspx_matrix_destroy(((fsai_run *)data)->factor);
 }
 
+static void refresh_factor(void *data) {
+  require_ok(rocspx_matrix_refresh(((fsai_run *)data)->factor));
+}
+
+static void time_refresh(const bench_session *session, fsai_run *run, bench_result *result) {
+  const rocspx_fsai_options options = {
+      .struct_size = sizeof options, .power = run->which->spai.power, .refreshable = 1};
+  require_ok(rocspx_fsai(run->matrix, &options, &run->factor));
+  result_add_number(result, "refresh_us",
+                    time_set_up(session, refresh_factor, NULL, run).median_us);
+  destroy_factor(run);
+}
+
 void run_fsai(bench_session *session, const bench_case *which, bench_result *result) {
   const bench_matrix *matrix = session_matrix(session, which);
   fsai_run run = {which, matrix->device, NULL};
@@ -43,4 +56,5 @@ void run_fsai(bench_session *session, const bench_case *which, bench_result *res
     require_ok(rocspx_mtx_write(which->out_path, &factor));
   rocspx_mtx_release(&factor);
   destroy_factor(&run);
+  time_refresh(session, &run, result);
 }

@@ -24,6 +24,10 @@ static void destroy_inverse(void *data) {
   rocspx_matrix_destroy(((spai_run *)data)->inverse);
 }
 
+static void refresh_inverse(void *data) {
+  require_ok(rocspx_matrix_refresh(((spai_run *)data)->inverse));
+}
+
 static void describe_inverse(const spai_run *run, int64_t entries, bench_result *result) {
   if (run->options.adaptive) {
     snprintf(result->variant, sizeof result->variant, "eps %g", run->options.eps);
@@ -44,6 +48,7 @@ void run_spai(bench_session *session, const bench_case *which, bench_result *res
     require_finite(&matrix->host, which->source.name);
   spai_run run = {matrix->device, which->spai, NULL, {.struct_size = sizeof run.report}};
   run.options.struct_size = sizeof run.options;
+  run.options.refreshable = 1;
   if (!run.options.adaptive)
     run.options.eps = STATIC_EPS;
   result_set_matrix(result, &matrix->host);
@@ -63,5 +68,7 @@ void run_spai(bench_session *session, const bench_case *which, bench_result *res
   if (which->out_path != NULL)
     require_ok(rocspx_mtx_write(which->out_path, &inverse));
   rocspx_mtx_release(&inverse);
+  result_add_number(result, "refresh_us",
+                    time_set_up(session, refresh_inverse, NULL, &run).median_us);
   destroy_inverse(&run);
 }

@@ -307,6 +307,8 @@ class SpaiOptions(Versioned):
         max_steps=c_int64,
         max_additions=c_int64,
         max_entries=c_int64,
+        refreshable=c_int32,
+        reserved=c_int32,
     )
 
 
@@ -317,7 +319,7 @@ class SpaiReport(Versioned):
 
 
 class FsaiOptions(Versioned):
-    _fields_ = _fields(power=c_int64)
+    _fields_ = _fields(power=c_int64, refreshable=c_int32, reserved=c_int32)
 
 
 class TriangularOptions(Versioned):

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from . import _abi
 from ._arrays import Operand
 from ._csr import Csr
+from ._following import Follower, failure_of, recompute_followers, require_values
 from ._host import Array
 from ._library import Handle, call
 from ._pickling import Reduced, reduced, restores
@@ -77,6 +78,16 @@ class SourceFreedError(ValueError):
 _readers: "WeakKeyDictionary[Csr, WeakSet[Storage]]" = WeakKeyDictionary()
 
 
+def pass_on_values(csr: Csr) -> None:
+    """Gives new values to the plans and preconditioners that were made from them. One that has
+    failed loses its plans, so that each use plans again and raises the failure."""
+    with ExitStack() as steps:  # runs them all, whichever fail
+        for changed in (csr, *recompute_followers(csr)):
+            for reader in _readers.get(changed, ()):
+                if reader.has_source:
+                    steps.callback(reader._drop_plans if failure_of(changed) else reader._refresh_plans)
+
+
 class Storage:
     """Shared by a Matrix, its transposes and its shallow copies."""
 
@@ -105,6 +116,7 @@ class Storage:
         csr = self.indices(user, cure)
         if self.tracked:
             self.tracked.update()
+        require_values(csr)
         return csr
 
     def indices(self, user: str, cure: str = "do that first, or make a new Matrix") -> Csr:
@@ -182,6 +194,9 @@ class Storage:
 
     def refresh(self) -> bool:
         """Whether there were values to take."""
+        if isinstance(self._csr, Follower) and self._csr.recompute:
+            self._csr.take_present_values()
+            return True
         if self.is_borrowed:
             self.indices("refresh()", "make a new Matrix from the new values").take_present_values()
             self._refresh_plans()
@@ -222,10 +237,7 @@ class Storage:
         call("context_synchronize", self.device.context)
         csr.overwrite_values(values)
         csr.edges = edges
-        with ExitStack() as refreshes:  # runs them all, whichever fail
-            for reader in _readers[csr]:
-                if reader.has_source:
-                    refreshes.callback(reader._refresh_plans)
+        pass_on_values(csr)
 
     def _clear_dependents(self) -> None:
         """Their plans would keep the old ones alive, and out of the reach of a refresh."""
@@ -233,7 +245,7 @@ class Storage:
             cache.plans.clear()
 
     def free_plans(self) -> None:
-        self.source("making the plans again", "drop the Matrix to free them")
+        self.indices("making the plans again", "drop the Matrix to free them")
         self._drop_plans()
 
     def _drop_plans(self) -> None:

@@ -86,6 +86,7 @@ class Solve(BenchCase):
     def test_a_full_fsai_inverts_the_cholesky_factor(self):
         a, g = (str(self.folder / name) for name in ("a.mtx", "g.mtx"))
         self.lines("-f", "info", "--gen", "poisson:2", "--out", a)
-        self.lines("-f", "fsai", "--mtx", a, "--power", "3", "--out", g)
+        (line,) = self.lines("-f", "fsai", "--mtx", a, "--power", "3", "--out", g)
+        self.assertGreater(line["refresh_us"], 0)
         cholesky = numpy.linalg.cholesky(mmread(a).toarray())
         numpy.testing.assert_allclose(mmread(g) @ cholesky, numpy.eye(8), atol=1e-14)

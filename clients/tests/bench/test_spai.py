@@ -16,6 +16,7 @@ class LeastSquares(BenchCase):
         self.assertEqual(static["fill"], 1)
         (short,) = self.lines("-f", "spai", "--gen", "convdiff:4", "--eps", "0.01", "--steps", "1")
         self.assertEqual((short["eps"], short["missed"]), (0.01, 64))
+        self.assertGreater(min(static["refresh_us"], short["refresh_us"]), 0)
 
     @needs_scipy
     def test_the_written_inverse_has_the_reported_residual(self):

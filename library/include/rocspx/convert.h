@@ -32,6 +32,8 @@ ROCSPX_API rocspx_status rocspx_matrix_convert(const rocspx_matrix *matrix, rocs
  * with the option refreshable. Their patterns must not have changed. The bits are those that making
  * it anew would give. Only enqueues, and a graph can capture it.
  *
+ * FSAI and SPAI are the exception: their refresh waits, as their option describes.
+ *
  * It refreshes neither those matrices nor this one's plans. */
 ROCSPX_API rocspx_status rocspx_matrix_refresh(rocspx_matrix *matrix);
 

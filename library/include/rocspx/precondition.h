@@ -18,6 +18,11 @@ ROCSPX_API rocspx_status rocspx_jacobi(const rocspx_matrix *matrix, rocspx_matri
 typedef struct rocspx_fsai_options {
   size_t struct_size;
   int64_t power; /* G has the lower triangle of the pattern of A to this power: 1, and at most 32 */
+  /* Not zero: G keeps A, and rocspx_matrix_refresh computes G's values again from A's present ones,
+   * on the same pattern. That call then waits, may allocate, and fails on a block as this one does.
+   * After a failure G's values are of no use until a refresh succeeds. */
+  int32_t refreshable;
+  int32_t reserved; /* zero */
 } rocspx_fsai_options;
 
 /* The factored sparse approximate inverse of a Hermitian positive definite A of fewer than 2^31

@@ -28,6 +28,12 @@ typedef struct rocspx_spai_options {
   int64_t max_steps;     /* in which a column grows; by default 50 */
   int64_t max_additions; /* to a column in one step; by default 5 */
   int64_t max_entries;   /* at which a column stops growing; by default there is no limit */
+
+  /* Not zero: M keeps A, and rocspx_matrix_refresh computes M's values again from A's present ones.
+   * They are those of a static inverse on the pattern that M has, even if it was adaptive. That
+   * call then allocates and waits. If memory runs out, M is as it was. */
+  int32_t refreshable;
+  int32_t reserved; /* zero */
 } rocspx_spai_options;
 
 typedef struct rocspx_spai_report {

@@ -16,5 +16,5 @@ static inline const rocspx_matrix_desc *recipe_operand(const rocspx_matrix *resu
   return &result->recipe->operands[place]->desc;
 }
 
-/* Refreshes the recipe's copies and then the matrix. Only enqueues. */
+/* Refreshes the recipe's copies and then the matrix. Waits only where compute_values does. */
 rocspx_status matrix_refresh(const rocspx_matrix *matrix);

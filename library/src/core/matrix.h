@@ -5,9 +5,10 @@
 
 /* How a matrix's values follow from other matrices' (convert/recipe.h). */
 typedef struct matrix_recipe {
-  rocspx_status (*compute_values)(const rocspx_matrix *result); /* only enqueues */
-  rocspx_matrix *operands[2];                                   /* retained, or null */
-  bool is_copy[2]; /* the operand is the recipe's own, and is refreshed with it */
+  /* Only enqueues, but for FSAI and SPAI. */
+  rocspx_status (*compute_values)(const rocspx_matrix *result);
+  rocspx_matrix *operands[2];       /* retained, or null */
+  bool is_copy[2];                  /* the operand is the recipe's own, and is refreshed with it */
   arena memory;
 } matrix_recipe;
 

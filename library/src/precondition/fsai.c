@@ -4,6 +4,7 @@
 
 #include "algebra/pattern_power.h"
 #include "convert/assemble.h"
+#include "convert/recipe.h"
 #include "core/primitives.h"
 #include "core/types.h"
 #include "core/versioned.h"
@@ -11,6 +12,11 @@
 
 /* Rows too long for shared memory are rare, and not worth more scratch than this. */
 #define MOST_OVERFLOW_BYTES (INT64_C(256) << 20)
+
+typedef struct fsai_recipe {
+  matrix_recipe common;
+  int64_t longest_row;
+} fsai_recipe;
 
 /* Gives the factor its arrays, and fills all but the values. */
 static rocspx_status take_lower_triangle(arena *scratch, const rocspx_matrix_desc *pattern,
@@ -59,16 +65,18 @@ static rocspx_status find_pattern(const rocspx_matrix *matrix, int64_t power, ro
   return take_lower_triangle(&scratch, &pattern, factor, longest_row);
 }
 
-static rocspx_status find_values(const rocspx_matrix *matrix, int64_t longest_row,
-                                 rocspx_matrix *factor) {
+static rocspx_status find_values(const rocspx_matrix *factor) {
+  if (factor->desc.rows == 0)
+    return ROCSPX_OK;
   rocspx_context *context = factor->context;
+  const int64_t longest_row = ((const fsai_recipe *)factor->recipe)->longest_row;
   SCRATCH_ARENA(scratch, context);
-  fsai_args args = {.matrix = matrix->desc,
+  fsai_args args = {.matrix = *recipe_operand(factor, 0),
                     .factor = factor->desc,
                     .faults = context->mailbox,
                     .blocks = divide_up_int64(factor->desc.rows, FSAI_TILE_ROWS),
                     .shared_bytes = context->tuning.fsai_shared_bytes};
-  const rocspx_type wide_type = type_is_complex(matrix->desc.value_type) ? ROCSPX_C64 : ROCSPX_F64;
+  const rocspx_type wide_type = type_is_complex(factor->desc.value_type) ? ROCSPX_C64 : ROCSPX_F64;
   const int64_t triangle_bytes = longest_row * (longest_row + 1) / 2 * rocspx_type_size(wide_type);
   if (triangle_bytes > args.shared_bytes) {
     args.overflow_bytes = triangle_bytes;
@@ -81,18 +89,22 @@ static rocspx_status find_values(const rocspx_matrix *matrix, int64_t longest_ro
                           "NaN or Inf in its block or in its row of the factor");
 }
 
-static rocspx_status fill_factor(const rocspx_matrix *matrix, int64_t power,
+static rocspx_status fill_factor(const rocspx_matrix *matrix, const rocspx_fsai_options *options,
                                  rocspx_matrix *factor) {
+  TRY(recipe_attach(factor, sizeof(fsai_recipe), find_values));
+  recipe_set_operand(factor, 0, matrix, matrix);
   if (matrix->desc.nnz == 0) {
     REQUIRE(matrix->desc.rows == 0, ROCSPX_BREAKDOWN,
             "row 0 has a block that is not positive definite: the matrix has no entries");
     factor->desc.offsets = factor->desc.columns = factor->desc.values = NULL;
-    return ROCSPX_OK;
+  } else {
+    fsai_recipe *recipe = (fsai_recipe *)factor->recipe;
+    TRY(find_pattern(matrix, max_int64(options->power, 1), factor, &recipe->longest_row));
   }
-
-  int64_t longest_row = 0;
-  TRY(find_pattern(matrix, power, factor, &longest_row));
-  return find_values(matrix, longest_row, factor);
+  TRY(find_values(factor));
+  if (!options->refreshable)
+    matrix_drop_recipe(factor);
+  return ROCSPX_OK;
 }
 
 rocspx_status rocspx_fsai(const rocspx_matrix *matrix, const rocspx_fsai_options *options,
@@ -102,12 +114,12 @@ rocspx_status rocspx_fsai(const rocspx_matrix *matrix, const rocspx_fsai_options
   REQUIRE_POINTER(factor);
   rocspx_fsai_options settings;
   TRY(read_versioned(&settings, sizeof settings, options, "options"));
+  REQUIRE_UNUSED(settings.reserved);
   TRY(require_square_csr(matrix));
   TRY(require_canonical_size(&matrix->desc));
   TRY(check_pattern_power(settings.power));
   TRY(enter_square_matrix(matrix));
   rocspx_matrix *created = NULL;
   TRY(matrix_create(matrix->context, &matrix->desc, &created));
-  return matrix_hand_over(fill_factor(matrix, max_int64(settings.power, 1), created), created,
-                          factor);
+  return matrix_hand_over(fill_factor(matrix, &settings, created), created, factor);
 }

@@ -6,6 +6,7 @@
 
 #include "algebra/pattern_power.h"
 #include "convert/assemble.h"
+#include "convert/recipe.h"
 #include "core/matrix.h"
 #include "core/types.h"
 #include "core/versioned.h"
@@ -14,6 +15,11 @@
 /* Grote and Huckle's own choices. */
 #define DEFAULT_EPS 0.4
 enum { DEFAULT_STEPS = 50, DEFAULT_ADDITIONS = 5 };
+
+typedef struct spai_recipe {
+  matrix_recipe common;
+  rocspx_spai_options options; /* of a static inverse with M's pattern */
+} spai_recipe;
 
 static rocspx_status check_pattern(const rocspx_spai_options *options,
                                    const rocspx_matrix *matrix) {
@@ -41,6 +47,7 @@ static rocspx_status check_options(const rocspx_spai_options *options,
   REQUIRE_SIZE(options->max_steps);
   REQUIRE_SIZE(options->max_additions);
   REQUIRE_SIZE(options->max_entries);
+  REQUIRE_UNUSED(options->reserved);
   return check_pattern(options, matrix);
 }
 
@@ -107,13 +114,43 @@ static rocspx_status make_problem(arena *scratch, const rocspx_matrix_desc *matr
                             .format = key_format_for(matrix->cols, options->side == ROCSPX_RIGHT)};
   TRY(make_canonical(scratch, matrix, problem->format.transposed, &problem->columns));
   TRY(make_start(scratch, options, problem));
-  TRY(require_short_columns(scratch->context, &problem->start));
   if (!options->adaptive)
     return ROCSPX_OK;
   const rocspx_matrix_desc pattern = without_values(problem->columns);
   TRY(make_canonical(scratch, &pattern, true, &problem->rows));
   TRY(arena_allocate(scratch, matrix->rows, sizeof(double), &problem->column_norms));
   TRY_DEVICE(launch_measure_columns(scratch->context->stream, problem));
+  return ROCSPX_OK;
+}
+
+/* The entries are those that M has, so assembly writes the same offsets and columns again. No limit
+ * applies to the columns' lengths, which an adaptive M may have grown past. */
+static rocspx_status refresh_inverse(const rocspx_matrix *inverse) {
+  const rocspx_matrix *matrix = inverse->recipe->operands[0];
+  const rocspx_spai_options *options = &((const spai_recipe *)inverse->recipe)->options;
+  SCRATCH_ARENA(scratch, matrix->context);
+  TRY(arena_reserve(&scratch, expected_bytes(matrix, options)));
+  spai_problem problem;
+  spai_progress progress;
+  TRY(make_problem(&scratch, &matrix->desc, options, &problem));
+  TRY(invert_all_columns(&scratch, &problem, &progress));
+  REQUIRE(progress.entries == inverse->desc.nnz, ROCSPX_INVALID_MATRIX,
+          "the inverse has %" PRId64 " entries, but its matrix now calls for %" PRId64
+          "; make it again for a new pattern",
+          inverse->desc.nnz, progress.entries);
+  TRY(assemble_keys(&scratch, problem.keys, problem.values, progress.entries, &inverse->desc));
+  return context_wait(matrix->context);
+}
+
+static rocspx_status keep_recipe(const rocspx_matrix *matrix, const rocspx_spai_options *options,
+                                 rocspx_matrix *inverse) {
+  TRY(recipe_attach(inverse, sizeof(spai_recipe), refresh_inverse));
+  recipe_set_operand(inverse, 0, matrix, matrix);
+  /* A's own pattern comes with A's columns, which spares the refresh a sort. */
+  const bool has_pattern_of_a =
+      !options->adaptive && options->pattern == NULL && options->power <= 1;
+  ((spai_recipe *)inverse->recipe)->options =
+      (rocspx_spai_options){.side = options->side, .pattern = has_pattern_of_a ? NULL : inverse};
   return ROCSPX_OK;
 }
 
@@ -124,12 +161,15 @@ static rocspx_status fill_inverse(const rocspx_matrix *matrix, const rocspx_spai
   TRY(arena_reserve(&scratch, expected_bytes(matrix, options)));
   spai_problem problem;
   TRY(make_problem(&scratch, &matrix->desc, options, &problem));
+  TRY(require_short_columns(matrix->context, &problem.start));
   TRY(invert_all_columns(&scratch, &problem, progress));
 
   inverse->desc.nnz = progress->entries;
   TRY(check_index_range(&inverse->desc));
   TRY(matrix_allocate_arrays(inverse));
   TRY(assemble_keys(&scratch, problem.keys, problem.values, progress->entries, &inverse->desc));
+  if (options->refreshable)
+    TRY(keep_recipe(matrix, options, inverse));
   return context_wait(matrix->context);
 }
 

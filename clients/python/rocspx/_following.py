@@ -1,0 +1,51 @@
+"""Matrices whose values follow those of another, as a preconditioner's do."""
+
+from collections.abc import Callable
+from weakref import WeakKeyDictionary, WeakSet
+
+from ._csr import Csr
+from ._library import Error, Handle
+
+# Neither keeps the other alive, so that dropping a matrix or its source frees the memory.
+_followers: "WeakKeyDictionary[Csr, WeakSet[Follower]]" = WeakKeyDictionary()
+
+
+class Follower(Csr):
+    """`compute(follower, source)` gives it new values on the same pattern."""
+
+    # Why it has no values: the message and the status. An Error would keep its frames alive.
+    failure: tuple[str, str] | None = None
+
+    def __init__(self, handle: Handle, source: Csr, compute: Callable[[Csr, Csr], None]) -> None:
+        super().__init__(handle, source.device)
+        self._compute = compute
+        _followers.setdefault(source, WeakSet()).add(self)
+
+    def follow(self, source: Csr) -> None:
+        """Values that do not suit it are no fault of the source, so that failure is kept."""
+        try:
+            require_values(source)
+            self._compute(self, source)
+            self.failure = None
+        except Error as error:
+            if error.status not in ("ROCSPX_BREAKDOWN", "ROCSPX_NOT_FINITE"):
+                raise
+            self.failure = str(error), error.status
+
+
+def failure_of(csr: Csr) -> tuple[str, str] | None:
+    return csr.failure if isinstance(csr, Follower) else None
+
+
+def require_values(csr: Csr) -> None:
+    if failure := failure_of(csr):
+        raise Error(*failure)
+
+
+def recompute_followers(source: Csr) -> list[Csr]:
+    """Returns them, with those that follow them in turn."""
+    changed: list[Csr] = []
+    for follower in _followers.get(source, ()):
+        follower.follow(source)
+        changed += [follower, *recompute_followers(follower)]
+    return changed
