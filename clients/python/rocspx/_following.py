@@ -22,15 +22,15 @@ class Follower(Csr):
         _followers.setdefault(source, WeakSet()).add(self)
 
     def follow(self, source: Csr) -> None:
-        """Values that do not suit it are no fault of the source, so that failure is kept."""
+        """Values that do not suit it are no fault of the source, so they raise nothing yet."""
         try:
             require_values(source)
             self._compute(self, source)
             self.failure = None
         except Error as error:
+            self.failure = str(error), error.status
             if error.status not in ("ROCSPX_BREAKDOWN", "ROCSPX_NOT_FINITE"):
                 raise
-            self.failure = str(error), error.status
 
 
 def failure_of(csr: Csr) -> tuple[str, str] | None:
@@ -42,10 +42,5 @@ def require_values(csr: Csr) -> None:
         raise Error(*failure)
 
 
-def recompute_followers(source: Csr) -> list[Csr]:
-    """Returns them, with those that follow them in turn."""
-    changed: list[Csr] = []
-    for follower in _followers.get(source, ()):
-        follower.follow(source)
-        changed += [follower, *recompute_followers(follower)]
-    return changed
+def followers_of(source: Csr) -> list[Follower]:
+    return list(_followers.get(source, ()))

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary, WeakSet
 from . import _abi
 from ._arrays import Operand
 from ._csr import Csr
-from ._following import Follower, failure_of, recompute_followers, require_values
+from ._following import Follower, failure_of, followers_of, require_values
 from ._host import Array
 from ._library import Handle, call
 from ._pickling import Reduced, reduced, restores
@@ -81,11 +81,13 @@ _readers: "WeakKeyDictionary[Csr, WeakSet[Storage]]" = WeakKeyDictionary()
 def pass_on_values(csr: Csr) -> None:
     """Gives new values to the plans and preconditioners that were made from them. One that has
     failed loses its plans, so that each use plans again and raises the failure."""
-    with ExitStack() as steps:  # runs them all, whichever fail
-        for changed in (csr, *recompute_followers(csr)):
-            for reader in _readers.get(changed, ()):
-                if reader.has_source:
-                    steps.callback(reader._drop_plans if failure_of(changed) else reader._refresh_plans)
+    with ExitStack() as steps:  # runs them all, from the last to the first, whichever fail
+        for follower in followers_of(csr):
+            steps.callback(pass_on_values, follower)
+            steps.callback(follower.follow, csr)
+        for reader in _readers.get(csr, ()):
+            if reader.has_source:
+                steps.callback(reader._drop_plans if failure_of(csr) else reader._refresh_plans)
 
 
 class Storage:

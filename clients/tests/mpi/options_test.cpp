@@ -52,7 +52,8 @@ TEST_P(MpiOptions, RunsAFixedCountWithAHistoryOnOneRank) {
   const Plan jacobi = jacobi_of(system.diagonal_block());
   const rocspx_operator preconditioner = operator_of(jacobi);
   system.options.iterations = 3;
-  system.options.norm = GetParam() == ROCSPX_FGMRES ? ROCSPX_NORM_PLAIN : ROCSPX_NORM_PRECONDITIONED;
+  system.options.norm =
+      GetParam() == ROCSPX_FGMRES ? ROCSPX_NORM_PLAIN : ROCSPX_NORM_PRECONDITIONED;
   system.single.options = system.options;
   double history[4] = {};
   system.options.history = on_last_rank<double *>(history, nullptr);
@@ -83,8 +84,8 @@ TEST_P(MpiOptions, AnAbsoluteToleranceIsForTheWholeResidual) {
 }
 
 TEST_P(MpiOptions, ThePreconditionedNormSeesARowOfSmallScaleOnAnotherRank) {
-  SpreadSystem system(context(), HostMatrix(2, 2, {{0, 0, 1e30}, {0, 1, -1}, {1, 0, -1}, {1, 1, 2}}),
-                      GetParam());
+  SpreadSystem system(
+      context(), HostMatrix(2, 2, {{0, 0, 1e30}, {0, 1, -1}, {1, 0, -1}, {1, 1, 2}}), GetParam());
   system.single.b.set(0, {1e30, 0});
   system.single.b.set(1, {1, 0});
   const Plan jacobi = jacobi_of(system.diagonal_block());
@@ -144,7 +145,8 @@ TEST_F(MpiSolver, ReportsOnEachColumnAndAllocatesOnlyOnce) {
     for (int64_t row = 0; row < rows; row++)
       if (row < system.share.first || row >= system.share.first + system.share.count)
         solution[row] = 0;
-    MPI_Allreduce(MPI_IN_PLACE, solution.data(), 2 * rows, MPI_LONG_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, solution.data(), 2 * rows, MPI_LONG_DOUBLE, MPI_SUM,
+                  MPI_COMM_WORLD);
     EXPECT_LT(norm_of(whole * solution - column_of(b.host(), column)), 1e-7) << column;
   }
   const int64_t allocations = context().allocation_count();
@@ -187,7 +189,8 @@ TEST_F(MpiSolver, LsmrMatchesOneDeviceForTallAndWideMatrices) {
     rocspx_operator a = operator_of(plans[0]);
     rocspx_operator adjoint = operator_of(plans[1]);
     a.adjoint = &adjoint;
-    ASSERT_OK(rocspx_solve(context().get(), &a, nullptr, b.device(), x.device(), &options, nullptr));
+    ASSERT_OK(
+        rocspx_solve(context().get(), &a, nullptr, b.device(), x.device(), &options, nullptr));
     const HostVector wanted = downloaded(x);
 
     const MpiMatrix matrix = spread(context(), whole, Deal::to_odd_ranks, Deal::evenly);

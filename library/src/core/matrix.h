@@ -7,8 +7,8 @@
 typedef struct matrix_recipe {
   /* Only enqueues, but for FSAI and SPAI. */
   rocspx_status (*compute_values)(const rocspx_matrix *result);
-  rocspx_matrix *operands[2];       /* retained, or null */
-  bool is_copy[2];                  /* the operand is the recipe's own, and is refreshed with it */
+  rocspx_matrix *operands[2]; /* retained, or null */
+  bool is_copy[2];            /* the operand is the recipe's own, and is refreshed with it */
   arena memory;
 } matrix_recipe;
 

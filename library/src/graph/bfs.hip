@@ -202,8 +202,8 @@ __global__ void __launch_bounds__(search_block_threads) bfs(const Search search)
 } // namespace
 
 EXTERN_C device_error launch_bfs(void *stream, const bfs_args *args) {
-  return launch_grid(bfs, with_at_most_threads(args->graph.space, search_block_threads), true, stream,
-                     Search(*args));
+  return launch_grid(bfs, with_at_most_threads(args->graph.space, search_block_threads), true,
+                     stream, Search(*args));
 }
 
 } // namespace rocspx

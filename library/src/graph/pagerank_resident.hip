@@ -1,10 +1,10 @@
 // All of PageRank's iterations in one kernel, for a graph so small that an iteration's launches
-// would take as long as its work. Each block owns a run of vertices, and keeps them in shared memory
-// with a term for each incoming edge. So an iteration needs only one grid barrier, and little from
-// global memory but the shares.
+// would take as long as its work. Each block owns a run of vertices, and keeps them in shared
+// memory with a term for each incoming edge. So an iteration needs only one grid barrier, and
+// little from global memory but the shares.
 //
-// The terms are summed by a segmented reduction. Each thread takes an equal run of them. It leaves a
-// vertex's sum in the vertex's last term, and what is left at the end of its run as a carry:
+// The terms are summed by a segmented reduction. Each thread takes an equal run of them. It leaves
+// a vertex's sum in the vertex's last term, and what is left at the end of its run as a carry:
 //
 //   vertices | a     | b                     | c |
 //   runs     |   0       |   1       |   2       |
@@ -121,7 +121,9 @@ private:
   static constexpr int batch = 32 / sizeof(Rank);
   static constexpr int kept_items = 16;
 
-  __device__ static int position_of(int item) { return thread_index() + item * RESIDENT_THREADS; }
+  __device__ static int position_of(int item) {
+    return thread_index() + item * RESIDENT_THREADS;
+  }
 
   // Past the end it takes the last edge, since with no branch a batch's loads overlap.
   __device__ int32_t load_source(int item) const {
@@ -138,7 +140,8 @@ private:
       const Rank *chances = walk_.chances + own_.first_edge + position_of(first);
 #pragma unroll
       for (int item = 0; item < batch; item++)
-        terms[item] *= position_of(first + item) < own_.edges ? chances[item * RESIDENT_THREADS] : 0;
+        terms[item] *=
+            position_of(first + item) < own_.edges ? chances[item * RESIDENT_THREADS] : 0;
     }
 #pragma unroll
     for (int item = 0; item < batch; item++) {
@@ -198,8 +201,8 @@ __device__ __forceinline__ SumPair update_own(const rank_args &args, const OwnVe
 #pragma unroll 1
   for (int index = thread_index(); index < whole_warps(own.count); index += RESIDENT_THREADS) {
     const bool is_own = index < own.count;
-    const Rank arrivals =
-        sum_arrivals(own, is_own ? Segment{own.bounds()[index], own.bounds()[index + 1]} : Segment{});
+    const Rank arrivals = sum_arrivals(
+        own, is_own ? Segment{own.bounds()[index], own.bounds()[index + 1]} : Segment{});
     if (!is_own)
       continue;
     const Rank rank = next_rank(args, own.first + index, arrivals, dangling);

@@ -156,13 +156,13 @@ EXTERN_C device_error launch_sssp(void *stream, const sssp_args *args) {
   const graph_data &graph = args->graph;
   return with_number_type(args->distances.type, [&](auto tag) {
     using Value = TypeOf<decltype(tag)>;
-    return launch_grid(sssp<Value>, with_at_most_threads(graph.space, search_block_threads), true, stream,
-                       Paths<Value>{Adjacency(graph.forward), graph.space,
-                                    ValuesOrOnes<Value>(graph.forward.values),
-                                    static_cast<WordOf<Value> *>(args->distances.data),
-                                    args->sources, rounded_down<Value>(args->cutoff),
-                                    rounded_down<Value>(args->window),
-                                    args->busy_edges_per_thread});
+    return launch_grid(
+        sssp<Value>, with_at_most_threads(graph.space, search_block_threads), true, stream,
+        Paths<Value>{Adjacency(graph.forward), graph.space,
+                     ValuesOrOnes<Value>(graph.forward.values),
+                     static_cast<WordOf<Value> *>(args->distances.data), args->sources,
+                     rounded_down<Value>(args->cutoff), rounded_down<Value>(args->window),
+                     args->busy_edges_per_thread});
   });
 }
 

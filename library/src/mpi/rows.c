@@ -72,7 +72,8 @@ rocspx_status upload_rows(rocspx_context *context, host_rows *rows, rocspx_matri
                                   .nnz = nnz,
                                   .offsets = rows->offsets,
                                   .columns = rows->columns,
-                                  .values = rows->value_type != ROCSPX_NO_TYPE ? rows->values : NULL};
+                                  .values =
+                                      rows->value_type != ROCSPX_NO_TYPE ? rows->values : NULL};
   narrow_in_place(rows->offsets, rows->rows + 1, csr.offset_type);
   narrow_in_place(rows->columns, nnz, csr.index_type);
   return rocspx_matrix_upload(context, &csr, matrix);

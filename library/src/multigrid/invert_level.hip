@@ -56,7 +56,8 @@ __global__ void invert_level(GroupedCsr<Value> a, survey_args level, AnyCsr inve
       lines->column[place] = dense[place * size + step];
     }
     __syncthreads();
-    const double noise = level.rounding * larger(pivot_scale(*lines, step), size * lines->scales[step]);
+    const double noise =
+        level.rounding * larger(pivot_scale(*lines, step), size * lines->scales[step]);
     if (column >= size)
       continue;
     const bool vanishes = magnitude(lines->row[step]) <= noise;

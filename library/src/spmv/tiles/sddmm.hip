@@ -99,7 +99,9 @@ constexpr int sampling_threads = 128;
 
 // As many as leave a thread the registers for a run's loads.
 template <typename Value>
-constexpr int resident_blocks = sizeof(Value) == 4 ? 8 : sizeof(Value) == 8 ? 6 : 4;
+constexpr int resident_blocks = sizeof(Value) == 4   ? 8
+                                : sizeof(Value) == 8 ? 6
+                                                     : 4;
 
 template <typename Value, typename Dots>
 __global__ void LAUNCH_BOUNDS(sampling_threads, resident_blocks<Value>)
