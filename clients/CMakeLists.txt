@@ -25,6 +25,8 @@ function(rocspx_add_mpi_test name ranks target)
                        PROCESSORS ${ranks})
 endfunction()
 
+include(fortran/in-tree.cmake)
+
 if(BUILD_CLIENTS_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()

@@ -4,33 +4,12 @@ That file lists each function, field, constant and fixed size. None may go or ch
 be recorded, which --record does.
 """
 
-import json
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 
-LIBRARY = Path(__file__).resolve().parent.parent / "library"
+from public_api import LIBRARY, Declaration, declarations, members, print_statement, run_statements
+
 RECORD = LIBRARY / "abi.txt"
-HEADERS = "#include <stdio.h>\n#include <rocspx/rocspx.h>\n#include <rocspx/mpi.h>\n"
-
-Declaration = dict[str, Any]
-
-
-def compile_c(source: str, *flags: str) -> str:
-    mpi = subprocess.check_output(["pkg-config", "--cflags", "mpi-c"], text=True).split()
-    command = ["clang", "-I", str(LIBRARY / "include"), *mpi, *flags, "-x", "c", "-"]
-    return subprocess.check_output(command, input=source, text=True)
-
-
-def members(declaration: Declaration, kind: str) -> list[Declaration]:
-    return [member for member in declaration.get("inner", []) if member["kind"] == kind]
-
-
-def print_statement(template: str, number: str = "0") -> str:
-    return f'printf("{template}\\n", (long)({number}));'
 
 
 def describe_struct(struct: Declaration) -> Iterator[str]:
@@ -47,7 +26,7 @@ def describe_struct(struct: Declaration) -> Iterator[str]:
 
 
 def describe(declaration: Declaration) -> Iterator[str]:
-    """C statements that print the declaration's lines, as only a compiler knows the numbers."""
+    """C statements that print the declaration's lines."""
     if declaration["kind"] == "FunctionDecl":
         yield print_statement(f"function {declaration['name']}: {declaration['type']['qualType']}")
     if declaration["kind"] == "RecordDecl":
@@ -57,13 +36,7 @@ def describe(declaration: Declaration) -> Iterator[str]:
 
 
 def present_lines() -> set[str]:
-    tree = json.loads(compile_c(HEADERS, "-fsyntax-only", "-Xclang", "-ast-dump=json"))
-    ours = [node for node in tree["inner"] if node.get("name", "").startswith("rocspx_")]
-    statements = "\n".join(statement for node in ours for statement in describe(node))
-    with tempfile.TemporaryDirectory() as folder:
-        program = f"{folder}/describe"
-        compile_c(f"{HEADERS}int main(void) {{\n{statements}\n}}", "-w", "-o", program)
-        return set(subprocess.check_output([program], text=True).splitlines())
+    return set(run_statements(line for node in declarations() for line in describe(node)))
 
 
 def main(arguments: list[str]) -> int:

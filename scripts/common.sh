@@ -7,7 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # What test.sh and lint.sh need besides a platform's packages.
 # shellcheck disable=SC2034
 {
-  test_packages=(libgtest-dev python3 python3-scipy locales libgraphblas-dev libopenmpi-dev openmpi-bin)
+  test_packages=(libgtest-dev python3 python3-scipy locales libgraphblas-dev libopenmpi-dev openmpi-bin
+    gfortran)
   lint_packages=(libgtest-dev libgraphblas-dev libopenmpi-dev clang clang-format clang-tidy
     libclang-rt-dev shellcheck python3-venv pkgconf)
 }

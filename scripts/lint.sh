@@ -19,11 +19,12 @@ build/tools/bin/ruff check --quiet
 list '*.py' ':!clients/tests' | xargs build/tools/bin/mypy --no-error-summary
 python3 scripts/check_layers.py
 python3 scripts/check_abi.py
+python3 scripts/generate_fortran.py --check
 
 # Kernels are checked as the emulator builds them, since there they are plain C++. Files that only
 # a vendor's compiler can read are left to its warnings.
 configure emulator -B build/lint -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
-  -DROCSPX_FUZZ=ON -DROCSPX_BATCH_KERNELS=$(($# == 0))
+  -DROCSPX_FUZZ=ON -DROCSPX_FORTRAN=OFF -DROCSPX_BATCH_KERNELS=$(($# == 0))
 (($# > 0)) || mapfile -t all < <(sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/lint/compile_commands.json | sort -u)
 
 # The path analyser knows nothing of a launch's shape, and is slow on templates. So kernels are

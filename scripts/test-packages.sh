@@ -4,7 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 export ROCSPX_PLATFORM=emulator
-install_platform emulator libgtest-dev libopenmpi-dev file git pkgconf python3-venv
+install_platform emulator libgtest-dev libopenmpi-dev gfortran file git pkgconf python3-venv
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 commit=$(git -C "$root" rev-parse HEAD)
@@ -22,6 +22,7 @@ build_user() {
   quietly cmake -S "$work/user" -B "$work/$1" -G Ninja "${@:2}"
   quietly cmake --build "$work/$1"
   expect_example "$work/$1/example"
+  quietly "$work/$1/fortran-poisson"
 }
 
 mkdir "$work/user"

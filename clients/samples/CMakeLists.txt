@@ -1,4 +1,4 @@
-# Each sample is one C file that runs with no arguments and exits with 0 if its result is right.
+# Each sample is one file that runs with no arguments and exits with 0 if its result is right.
 file(GLOB samples CONFIGURE_DEPENDS *.c)
 foreach(source IN LISTS samples)
   get_filename_component(name ${source} NAME_WE)
@@ -8,6 +8,14 @@ foreach(source IN LISTS samples)
     add_test(NAME sample.${name} COMMAND sample-${name})
   endif()
 endforeach()
+
+if(TARGET rocspx_fortran)
+  add_executable(sample-fortran-poisson fortran/poisson.f90)
+  target_link_libraries(sample-fortran-poisson PRIVATE roc::rocspx_fortran rocspx_fortran_warnings)
+  if(BUILD_CLIENTS_TESTS)
+    add_test(NAME sample.fortran-poisson COMMAND sample-fortran-poisson)
+  endif()
+endif()
 
 if(TARGET rocspx_mpi)
   add_executable(sample-mpi-poisson mpi/poisson.c)

@@ -61,6 +61,9 @@ if(TARGET rocspx_mpi)
 endif()
 
 find_package(Python3 COMPONENTS Interpreter)
+if(TARGET rocspx_fortran)
+  add_subdirectory(fortran)
+endif()
 if(BUILD_CLIENTS_BENCHMARKS AND Python3_FOUND)
   add_test(NAME bench COMMAND Python3::Interpreter -B -m unittest
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/bench)

@@ -13,9 +13,14 @@ endfunction()
 
 rocspx_install_library(rocspx "")
 install(DIRECTORY include/rocspx TYPE INCLUDE PATTERN mpi.h EXCLUDE)
+set(fortran_dir ${CMAKE_INSTALL_INCLUDEDIR}/rocspx/fortran)
+install(FILES ../clients/fortran/rocspx.f90 ../clients/fortran/rocspx-fortran.cmake
+        DESTINATION ${fortran_dir})
 if(TARGET rocspx_mpi)
   rocspx_install_library(rocspx_mpi rocspx)
   install(FILES include/rocspx/mpi.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/rocspx)
+  install(FILES ../clients/fortran/rocspx_mpi.f90 ../clients/fortran/rocspx_mpi_bridge.c
+          DESTINATION ${fortran_dir})
 endif()
 if(TARGET rocspx_emulator)
   install(TARGETS rocspx_emulator EXPORT rocspx-targets)
