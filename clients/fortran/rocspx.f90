@@ -468,8 +468,10 @@ module rocspx
   end type
 
   type, bind(c), public :: rocspx_fsai_options
-    integer(c_size_t) :: struct_size = 16
+    integer(c_size_t) :: struct_size = 24
     integer(c_int64_t) :: power = 0
+    integer(c_int32_t) :: refreshable = 0
+    integer(c_int32_t) :: reserved = 0
   end type
 
   type, bind(c), public :: rocspx_block
@@ -546,7 +548,7 @@ module rocspx
   end type
 
   type, bind(c), public :: rocspx_spai_options
-    integer(c_size_t) :: struct_size = 64
+    integer(c_size_t) :: struct_size = 72
     integer(c_int) :: side = 0
     integer(c_int32_t) :: adaptive = 0
     type(rocspx_matrix) :: pattern = rocspx_matrix()
@@ -555,6 +557,8 @@ module rocspx
     integer(c_int64_t) :: max_steps = 0
     integer(c_int64_t) :: max_additions = 0
     integer(c_int64_t) :: max_entries = 0
+    integer(c_int32_t) :: refreshable = 0
+    integer(c_int32_t) :: reserved = 0
   end type
 
   type, bind(c), public :: rocspx_spai_report
@@ -596,8 +600,8 @@ module rocspx
     function rocspx_function_desc_apply(data, x, y) bind(c)
       import
       type(c_ptr), value :: data
-      type(rocspx_dense), value, target :: x
-      type(rocspx_dense), value, target :: y
+      type(rocspx_dense), value :: x
+      type(rocspx_dense), value :: y
       integer(c_int) :: rocspx_function_desc_apply
     end function
   end interface
@@ -621,8 +625,8 @@ module rocspx
     function rocspx_operator_apply(apply_data, x, y) bind(c)
       import
       type(c_ptr), value :: apply_data
-      type(rocspx_dense), value, target :: x
-      type(rocspx_dense), value, target :: y
+      type(rocspx_dense), value :: x
+      type(rocspx_dense), value :: y
       integer(c_int) :: rocspx_operator_apply
     end function
   end interface
@@ -631,7 +635,7 @@ module rocspx
     function rocspx_solve_options_progress(progress_data, so_far) bind(c)
       import
       type(c_ptr), value :: progress_data
-      type(rocspx_solve_report), intent(in), target :: so_far
+      type(rocspx_solve_report), intent(in) :: so_far
       integer(c_int) :: rocspx_solve_options_progress
     end function
   end interface
@@ -640,7 +644,7 @@ module rocspx
     function rocspx_solve_options_sum(sum_data, values) bind(c)
       import
       type(c_ptr), value :: sum_data
-      type(rocspx_dense), value, target :: values
+      type(rocspx_dense), value :: values
       integer(c_int) :: rocspx_solve_options_sum
     end function
   end interface

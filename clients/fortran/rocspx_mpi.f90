@@ -7,9 +7,11 @@ module rocspx_mpi
   private
 
   public :: rocspx_mpi_matrix_create
+  public :: rocspx_mpi_matrix_set_values
   public :: rocspx_mpi_matrix_describe
   public :: rocspx_mpi_matrix_destroy
   public :: rocspx_mpi_plan_create
+  public :: rocspx_mpi_plan_refresh
   public :: rocspx_mpi_plan_describe
   public :: rocspx_mpi_plan_destroy
   public :: rocspx_mpi_spmv
@@ -64,6 +66,13 @@ module rocspx_mpi
       integer(c_int) :: rocspx_mpi_matrix_create
     end function
 
+    function rocspx_mpi_matrix_set_values(matrix, values) bind(c)
+      import
+      type(rocspx_mpi_matrix), value :: matrix
+      type(rocspx_dense), value, target :: values
+      integer(c_int) :: rocspx_mpi_matrix_set_values
+    end function
+
     function rocspx_mpi_matrix_describe(matrix, info) bind(c)
       import
       type(rocspx_mpi_matrix), value :: matrix
@@ -83,6 +92,12 @@ module rocspx_mpi
       type(rocspx_mpi_plan_options), intent(in), optional, target :: options
       type(rocspx_mpi_plan), intent(inout) :: plan
       integer(c_int) :: rocspx_mpi_plan_create
+    end function
+
+    function rocspx_mpi_plan_refresh(plan) bind(c)
+      import
+      type(rocspx_mpi_plan), value :: plan
+      integer(c_int) :: rocspx_mpi_plan_refresh
     end function
 
     function rocspx_mpi_plan_describe(plan, info) bind(c)
