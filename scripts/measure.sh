@@ -44,6 +44,14 @@ analytics() {
   done
 }
 
+solves() {
+  bench -f solve --solver cg --precond amg --rhs ones --gen poisson --gen poisson:256 --gen aniso \
+    "$folder"/{G2_circuit,apache1}.mtx
+  for preconditioner in amg ilu; do
+    bench -f solve --precond $preconditioner --plan packed --gen convdiff:128
+  done
+}
+
 parts=("${@:2}")
-((${#parts[@]} > 0)) || parts=(suite products many_vectors algebra analytics)
+((${#parts[@]} > 0)) || parts=(suite products many_vectors algebra analytics solves)
 for part in "${parts[@]}"; do "$part"; done
