@@ -72,7 +72,7 @@ class Plans(MatrixCase):
         flags = "-f solve --gen hpcg:4 --solver cg --precond fsai --plan compressed"
         line = self.product(f"{flags} --tune --free-source")
         self.assertEqual((line["plan"], line["tuned"]), ("compressed", True))
-        self.assert_refused("--stored is for -f spmv", *flags.split(), "--stored", "s")
+        self.assert_refused("--stored needs --precond amg", *flags.split(), "--stored", "s")
 
     def test_a_flag_that_would_be_ignored_is_refused(self):
         for text, flags in [
