@@ -1386,8 +1386,10 @@ contains
   type(rocspx_dense) function shaped(type, extents)
     integer(c_int), intent(in) :: type
     integer(c_int64_t), intent(in) :: extents(:)
-    shaped = rocspx_column_major(type, product(extents(:min(1, size(extents)))), &
-        product(extents(2:)), c_null_ptr)
+    integer(c_int64_t) :: counts(size(extents))
+    counts = max(extents, 0_c_int64_t) ! gfortran gives -1 for an empty expression
+    shaped = rocspx_column_major(type, product(counts(:min(1, size(counts)))), &
+        product(counts(2:)), c_null_ptr)
   end function
 
   integer(c_int64_t) function bytes_of(view)

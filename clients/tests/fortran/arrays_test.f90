@@ -1,5 +1,6 @@
 ! Fortran's arrays as operands.
 program arrays_test
+  use, intrinsic :: iso_c_binding
   use checks
   implicit none
 

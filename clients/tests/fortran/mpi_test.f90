@@ -1,5 +1,5 @@
 ! Three ranks hold a row each. Their communicator reverses the world's order, so a wrong one shows.
-program mpi_test
+program distributed_test
   use mpi_f08
   use checks
   use rocspx_mpi
