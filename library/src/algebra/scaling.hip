@@ -100,9 +100,9 @@ __global__ void update_scales(equilibrate_args args) {
 EXTERN_C device_error launch_take_diagonal(void *stream, const rocspx_matrix_desc *matrix,
                                            const rocspx_dense *diagonal) {
   constexpr int most_lanes = 32;
-  constexpr int entries_per_lane = 4;
+  constexpr int items_per_lane = 4;
   int lanes = 1;
-  while (lanes < most_lanes && matrix->rows * lanes * entries_per_lane < matrix->nnz)
+  while (lanes < most_lanes && matrix->rows * lanes * items_per_lane < matrix->nnz)
     lanes *= 2;
   return with_value_type(matrix->value_type, [&](auto value) {
     using Value = TypeOf<decltype(value)>;
