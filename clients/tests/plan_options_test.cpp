@@ -74,11 +74,16 @@ TEST_F(PlanOptions, AValueThatOverflowsFloatIsRefusedWithItsRow) {
 
 TEST_F(PlanOptions, AnOverflowInARefreshIsReported) {
   const HostMatrix matrix(2, 2, {{0, 0, 1}, {1, 1, 0x1p127}});
-  Product packed(context(), method(ROCSPX_PACKED, Method::stored_single), matrix);
-  packed.stored.double_values();
-  EXPECT_OK(rocspx_plan_refresh(packed.plan.get()));
-  EXPECT_FAILS(rocspx_context_synchronize(context().get()), ROCSPX_NOT_FINITE,
-               "rocspx_plan_refresh failed earlier: row 1 ");
+  for (const char *layout :
+       {"csr_copy", "panels"}) { // a refresh that gathers, and one that scatters
+    Method asked = method(ROCSPX_PACKED, Method::stored_single);
+    asked.algorithm = layout;
+    Product packed(context(), asked, matrix);
+    packed.stored.double_values();
+    EXPECT_OK(rocspx_plan_refresh(packed.plan.get()));
+    EXPECT_FAILS(rocspx_context_synchronize(context().get()), ROCSPX_NOT_FINITE,
+                 "rocspx_plan_refresh failed earlier: row 1 ");
+  }
 
   Product compressed(context(), method(ROCSPX_COMPRESSED, Method::stored_single), matrix);
   compressed.stored.double_values();

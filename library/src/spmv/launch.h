@@ -46,6 +46,17 @@ typedef struct round_values_args {
 /* Rounds values to single precision. A finite one that overflows leaves a fault. */
 EXTERN_C device_error launch_round_values(void *stream, const round_values_args *args);
 
+typedef struct scatter_values_args {
+  rocspx_matrix_desc matrix; /* CSR */
+  const uint32_t *destinations;
+  rocspx_type type; /* of the result: the matrix's, or its single precision */
+  void *result;
+  fault_keeper keeper;
+} scatter_values_args;
+
+/* Stores each value at its destination. A finite one that overflows leaves a fault. */
+EXTERN_C device_error launch_scatter_values(void *stream, const scatter_values_args *args);
+
 /* Starts zeroed. Values are compared bit for bit. */
 typedef struct value_survey {
   uint32_t has_two_values;

@@ -98,7 +98,7 @@ rocspx_status layout_build(matrix_plan *plan, const spmv_algorithm *layout,
     return ROCSPX_OK;
   const bool is_compressed = plan->options.kind == ROCSPX_COMPRESSED;
   TRY(is_compressed ? take_values_of_source(plan, source) : take_values_of_matrix(plan, source));
-  if (is_compressed || plan->options.no_refresh)
+  if (is_compressed || plan->options.no_refresh || plan->packed.destinations != NULL)
     drop_sources(plan);
   return ROCSPX_OK;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "convert/positions.h"
+#include "core/fault.h"
 #include "spmv/choose.h"
 #include "spmv/layout.h"
 
@@ -16,8 +17,17 @@ const char *own_layout_name(const char *name) {
 
 rocspx_status refresh_packed_values(const matrix_plan *plan) {
   const packed_values *packed = &plan->packed;
-  return read_matrix_values(plan, packed->sources, packed->count, packed->type, FAULT_LATER,
-                            packed->values);
+  if (packed->destinations == NULL)
+    return read_matrix_values(plan, packed->sources, packed->count, packed->type, FAULT_LATER,
+                              packed->values);
+  scatter_values_args args = {.matrix = plan->matrix->desc,
+                              .destinations = packed->destinations,
+                              .type = packed->type,
+                              .result = packed->values};
+  if (args.type != args.matrix.value_type)
+    args.keeper = fault_expect(plan_context(plan));
+  TRY_DEVICE(launch_scatter_values(plan_stream(plan), &args));
+  return ROCSPX_OK;
 }
 
 /* Gives the source op(A)'s values in its own order and type, which may be the matrix's own. */

@@ -54,7 +54,9 @@ typedef struct spmv_algorithm {
 typedef struct packed_values {
   int64_t count;
   index_array sources; /* where each value comes from; -1 for padding */
-  bool has_one_value;  /* and only enough copies of it for one tile */
+  /* Where each value of the matrix goes. A layout that holds this anyway needs no sources later. */
+  const uint32_t *destinations;
+  bool has_one_value; /* and only enough copies of it for one tile */
   rocspx_type type;
   void *values;
 } packed_values;

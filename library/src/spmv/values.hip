@@ -57,6 +57,18 @@ __global__ void round_values(round_values_args args) {
   }
 }
 
+template <typename Value, typename Stored>
+__global__ void scatter_values(scatter_values_args args) {
+  const auto *values = static_cast<const Value *>(args.matrix.values);
+  for (const int64_t entry : grid_range(args.matrix.nnz)) {
+    const Value value = values[entry];
+    static_cast<Stored *>(args.result)[args.destinations[entry]] = value_cast<Stored>(value);
+    if constexpr (sizeof(Stored) < sizeof(Value))
+      if (overflows_float(value))
+        keep_fault(args.keeper, {FAULT_OVERFLOW, {row_of_value(args.matrix, entry)}});
+  }
+}
+
 // Judged by its bits, since GCC 12 drops a conversion to float and back when it vectorises one. A
 // NaN, or what would be a subnormal float, is left in double.
 __device__ inline bool is_exactly_float(double value) {
@@ -105,6 +117,15 @@ EXTERN_C device_error launch_round_values(void *stream, const round_values_args 
   const bool is_real = args->matrix.value_type == ROCSPX_F64;
   return launch(is_real ? round_values<double> : round_values<Complex<double>>,
                 threads_for(args->count, 4), stream, *args);
+}
+
+EXTERN_C device_error launch_scatter_values(void *stream, const scatter_values_args *args) {
+  return with_value_type(args->matrix.value_type, [&](auto value) {
+    using Value = TypeOf<decltype(value)>;
+    const bool rounds = args->type != args->matrix.value_type;
+    return launch(rounds ? scatter_values<Value, SingleOf<Value>> : scatter_values<Value, Value>,
+                  threads_for(args->matrix.nnz), stream, *args);
+  });
 }
 
 EXTERN_C device_error launch_survey_values(void *stream, const survey_values_args *args) {

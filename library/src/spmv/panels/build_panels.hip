@@ -119,14 +119,13 @@ __global__ void fill_panels(panel_build_args args, int values_together) {
     const int lane = place % PANEL_GROUP_LANES;
     const int item = place / PANEL_GROUP_LANES % PANEL_LANE_ITEMS;
     const int64_t first = group * PANEL_GROUP_ENTRIES;
-    const int64_t code_place = first + place_in_group(lane, item, PANEL_LANE_ITEMS);
-    layout.codes[code_place] = code;
+    const int value_place = place_in_group(lane, item, values_together);
+    layout.codes[first + place_in_group(lane, item, PANEL_LANE_ITEMS)] = code;
     if (entry >= 0 && layout.by_rows.places != nullptr)
-      layout.by_rows.places[entry] = static_cast<uint32_t>(code_place);
+      layout.by_rows.places[entry] = static_cast<uint32_t>(first + value_place);
     const PanelValues values(layout, cell / bands);
     if (!values.is_single)
-      store(args.sources, values.of_group(group) + place_in_group(lane, item, values_together),
-            entry);
+      store(args.sources, values.of_group(group) + value_place, entry);
     else if (group == values.first_group && place < PANEL_SINGLE_VALUE_COPIES)
       store(args.sources, values.first + place, entry);
     if (worker == first)

@@ -22,12 +22,12 @@ enum {
   PANEL_SINGLE_VALUE_COPIES = 32
 };
 
-/* The way back to CSR's order, for many vectors, whose sums the accumulators have no room for. It
- * has no tiles if the places do not fit 32 bits. */
+/* The way back to CSR's order, for many vectors, whose sums the accumulators have no room for. A
+ * layout that goes without it has no tiles. */
 typedef struct panel_rows {
   csr_tiles tiles;
   uint32_t *ends;        /* one a row: the count of entries up to its end */
-  uint32_t *places;      /* one an entry: where its code is */
+  uint32_t *places;      /* one an entry: its group, and where in that its value is */
   int64_t *group_values; /* one a group: its first value, complemented if that serves them all */
 } panel_rows;
 

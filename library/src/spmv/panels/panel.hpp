@@ -63,4 +63,11 @@ __device__ inline int place_in_group(int lane, int item, int together) {
   return (item / together * PANEL_GROUP_LANES + lane) * together + item % together;
 }
 
+// Where the code is of the value at that place of a group.
+__device__ inline int code_of_value(int place, int together) {
+  const int run = place / together;
+  return place_in_group(run % PANEL_GROUP_LANES,
+                        run / PANEL_GROUP_LANES * together + place % together, PANEL_LANE_ITEMS);
+}
+
 } // namespace rocspx

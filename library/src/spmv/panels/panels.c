@@ -157,15 +157,20 @@ static rocspx_status place_values(matrix_plan *plan, const plan_source *source, 
   return allocate_sources(plan, source, values);
 }
 
+/* The places take the room of the sources. So a plan goes without them if its refresh needs those,
+ * because the matrix's values are not in the order of these rows. */
 static rocspx_status index_by_rows(matrix_plan *plan, const plan_source *source,
                                    panel_build_args *args) {
   panel_rows *rows = &args->layout.by_rows;
   arena *memory = &plan->base.memory;
-  if (args->groups * PANEL_GROUP_ENTRIES > UINT32_MAX)
+  const bool refreshes = plan->options.kind == ROCSPX_PACKED && !plan->options.no_refresh;
+  if (args->groups * PANEL_GROUP_ENTRIES > UINT32_MAX ||
+      (refreshes && source->origins.data != NULL))
     return ROCSPX_OK;
   TRY(arena_allocate(memory, args->matrix.rows, sizeof *rows->ends, &rows->ends));
   TRY(arena_allocate(memory, args->matrix.nnz, sizeof *rows->places, &rows->places));
   TRY(arena_allocate(memory, args->groups, sizeof *rows->group_values, &rows->group_values));
+  plan->packed.destinations = refreshes ? rows->places : NULL;
   TRY_DEVICE(launch_index_by_rows(plan_stream(plan), args));
   return cut_into_tiles(plan, source, usual_tile_shape(plan, source), &rows->tiles);
 }

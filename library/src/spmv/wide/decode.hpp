@@ -127,10 +127,10 @@ private:
       const uint32_t place = places[position];
       const uint32_t group = place / PANEL_GROUP_ENTRIES;
       const int64_t first = panels.by_rows.group_values[group];
-      const int within =
-          place_in_group(static_cast<int>(place % PANEL_GROUP_ENTRIES / PANEL_LANE_ITEMS),
-                         static_cast<int>(place % PANEL_LANE_ITEMS), items_per_load(sizeof(Value)));
-      const int32_t column = column_of_code(panels.group_bands[group], panels.codes[place]);
+      const auto within = static_cast<int>(place % PANEL_GROUP_ENTRIES);
+      const uint32_t code =
+          panels.codes[place - within + code_of_value(within, items_per_load(sizeof(Value)))];
+      const int32_t column = column_of_code(panels.group_bands[group], code);
       return Entry{static_cast<uint32_t>(column), values()[first < 0 ? ~first : first + within]};
     });
     rows_.fill_bounds([&](int row) {
