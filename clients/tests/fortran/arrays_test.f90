@@ -137,8 +137,10 @@ contains
     type(rocspx_matrix_desc) :: host
     integer :: status
     call ok(rocspx_matrix_upload(context, example_csr(), matrix))
-    host = rocspx_matrix_desc(value_type=ROCSPX_F64, base=1, rows=3, cols=3, nnz=6, &
-        values=c_loc(downloaded))
+    call ok(rocspx_matrix_describe(matrix, host))
+    host%offsets = c_null_ptr
+    host%columns = c_null_ptr
+    host%values = c_loc(downloaded)
     downloaded(6) = 0
     status = rocspx_matrix_download(matrix, host)
     call expect(downloaded(6) == 6, 'a download is seen, though its description is an input')
