@@ -58,7 +58,9 @@ def translate(node: Declaration) -> str:
     """The value of a static inline function, which fills one struct or calls another."""
     inner = node.get("inner", [])
     match node["kind"]:
-        case "CompoundStmt" | "DeclStmt" | "VarDecl" | "ReturnStmt" | "ParenExpr" if len(inner) == 1:
+        case "CompoundStmt" | "DeclStmt" | "VarDecl" | "ReturnStmt" | "ParenExpr" if (
+            len(inner) == 1
+        ):
             return translate(inner[0])
         case "CompoundStmt" if [part["kind"] for part in inner] == ["DeclStmt", "ReturnStmt"]:
             return translate(inner[0])
