@@ -39,5 +39,8 @@ else()
   target_include_directories(rocspx_platform INTERFACE ${ROCSPX_PLATFORM_DIR}/mapping)
 endif()
 
+# This makes the library a third of the size. The driver unpacks a file's kernels at their first use.
+target_compile_options(rocspx_platform INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>)
+
 set(ROCSPX_KERNEL_LANGUAGE CUDA)
 set(ROCSPX_RUNTIME_LIBRARIES CUDA::cudart_static)
