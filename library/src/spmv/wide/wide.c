@@ -57,13 +57,22 @@ static void choose_pieces(const matrix_plan *plan, const row_layout *layout, wid
   }
 }
 
+/* Blocks too few to fill the device get as many threads as still lets all of them be resident. */
+static int threads_to_fill(const matrix_plan *plan, int64_t blocks) {
+  enum { WHOLE_WARPS = 64 };
+  const int64_t together = divide_up_int64(blocks, plan_context(plan)->properties.multiprocessors);
+  const int64_t threads = 2 * WIDE_MOST_THREADS / max_int64(together, 2);
+  return (int)max_int64(threads / WHOLE_WARPS * WHOLE_WARPS, USUAL_THREADS);
+}
+
 /* With short rows, the tiles that are resident span many rows, and wide slabs of those overflow the
  * last cache. Larger blocks keep fewer tiles resident. */
 static int choose_threads(const matrix_plan *plan, const csr_tiles *tiles, wide_shape shape) {
   const bool has_short_rows =
       shape.partial_bytes == 0 && tiles->count * tiles->capacity < SHORT_ROW * plan->base.rows;
   const bool is_full = shape.slab_vectors * plan_vector_bytes(plan) > SLAB_BYTES * 3 / 4;
-  return has_short_rows && is_full ? WIDE_MOST_THREADS : USUAL_THREADS;
+  return has_short_rows && is_full ? WIDE_MOST_THREADS
+                                   : threads_to_fill(plan, tiles->count * shape.slabs);
 }
 
 static rocspx_status gather(const matrix_plan *plan, wide_args *args, const spmv_operands *all) {
