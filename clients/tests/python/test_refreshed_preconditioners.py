@@ -143,6 +143,10 @@ class InPlace:
         values[:] = self.array(4 * pattern.data)
         g.refresh()
         assert_close(g @ x, expected / 2)
+
+    def test_refresh_needs_the_source(self):
+        a = rocspx.Matrix(self.matrix(definite(0)), packed=True)
+        g = rocspx.fsai(a)
         a.free_source()
         with self.assertRaisesRegex(ValueError, "free_source"):
             g.refresh()
