@@ -41,7 +41,7 @@ LAYOUT_BUILDS_ON = {
     "panels": ("tiles",),
     "dictionary": ("tiles",),
     "stencil": ("ell",),
-    "wide": ("tiles", "dictionary", "stencil", "diagonals"),
+    "wide": ("tiles", "dictionary", "stencil", "diagonals", "panels"),
 }
 
 Graph = dict[Path, set[Path]]

@@ -14,8 +14,7 @@ protected:
     Product product(context(), asked, matrix);
     EXPECT_TRUE(product.is_right(rocspx_real(-2), rocspx_real(3)));
     if (asked.algorithm == nullptr && matrix->nnz > 10000) {
-      constexpr int64_t carries = 256 * 1024; // which a small matrix gets for many vectors
-      EXPECT_LE(product.info().bytes, 16 * csr_bytes(&matrix.desc()) / 10 + carries);
+      EXPECT_LE(product.info().bytes, 16 * csr_bytes(&matrix.desc()) / 10);
     }
     return product.info().algorithm;
   }

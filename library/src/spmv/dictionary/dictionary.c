@@ -28,7 +28,8 @@ static tile_shape shape_for(const matrix_plan *plan, const plan_source *source, 
   const int64_t slack = longest_row <= LONGEST_UNCUT_ROW ? longest_row : 0;
   const double wanted = fmin((double)capacity, context->tuning.dictionary_bytes / step_bytes);
   return (tile_shape){
-      min_int64(even_share, max_int64((int64_t)wanted - slack, SMALLEST_TILE_STEPS)), slack};
+      .steps = min_int64(even_share, max_int64((int64_t)wanted - slack, SMALLEST_TILE_STEPS)),
+      .slack = slack};
 }
 
 /* Allocates the codings from the arena, and chooses them. */

@@ -172,7 +172,9 @@ static rocspx_status index_by_rows(matrix_plan *plan, const plan_source *source,
   TRY(arena_allocate(memory, args->groups, sizeof *rows->group_values, &rows->group_values));
   plan->packed.destinations = refreshes ? rows->places : NULL;
   TRY_DEVICE(launch_index_by_rows(plan_stream(plan), args));
-  return cut_into_tiles(plan, source, usual_tile_shape(plan, source), &rows->tiles);
+  tile_shape shape = usual_tile_shape(plan, source);
+  shape.saves_memory = true;
+  return cut_into_tiles(plan, source, shape, &rows->tiles);
 }
 
 static rocspx_status fill_cells(matrix_plan *plan, const plan_source *source, int64_t cells,

@@ -21,7 +21,7 @@ tile_shape usual_tile_shape(const matrix_plan *plan, const plan_source *source) 
   const int64_t capacity = tile_capacity(plan) - TILE_ALIGNMENT;
   const int64_t longest_row = source->pattern.longest_row;
   const int64_t slack = longest_row > capacity / LARGEST_SLACK_DIVISOR ? 0 : longest_row;
-  return (tile_shape){capacity - slack, slack};
+  return (tile_shape){.steps = capacity - slack, .slack = slack};
 }
 
 static find_tiles_args describe_cut(const plan_source *source, tile_shape shape) {
@@ -67,9 +67,10 @@ rocspx_status allocate_tiles(matrix_plan *plan, int64_t count, int64_t vectors, 
 /* Where rows are cut, a launch takes as many vectors as have carries: the count that the plan is
  * tuned for, but at least a cache line of them. A small matrix can afford more, and needs them,
  * since launches set its time. */
-static int64_t count_carried_vectors(const matrix_plan *plan, int64_t tiles) {
+static int64_t count_carried_vectors(const matrix_plan *plan, tile_shape shape, int64_t tiles) {
   enum { FEWEST_VECTORS = 16, LINE_BYTES = 128, AFFORDABLE_BYTES = 256 * 1024 };
-  const int64_t lines = max_int64(AFFORDABLE_BYTES / (2 * LINE_BYTES * tiles), 1);
+  const int64_t lines =
+      shape.saves_memory ? 1 : max_int64(AFFORDABLE_BYTES / (2 * LINE_BYTES * tiles), 1);
   const int64_t usual = max_int64(lines * LINE_BYTES / plan_vector_bytes(plan), FEWEST_VECTORS);
   return min_int64(max_int64(plan->options.vectors, usual), MOST_CARRIED_VECTORS);
 }
@@ -96,7 +97,8 @@ rocspx_status cut_into_tiles(matrix_plan *plan, const plan_source *source, tile_
   find_tiles_args cut = describe_cut(source, shape);
   TRY(allocate_tiles(
       plan, cut.tiles.count,
-      shape.slack == 0 && !scatters ? count_carried_vectors(plan, cut.tiles.count) : 0, tiles));
+      shape.slack == 0 && !scatters ? count_carried_vectors(plan, shape, cut.tiles.count) : 0,
+      tiles));
   tiles->capacity = (int32_t)(shape.steps + shape.slack);
   tiles->longest_row = (int32_t)min_int64(source->pattern.longest_row, tiles->capacity);
   cut.tiles = *tiles;

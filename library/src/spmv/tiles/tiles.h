@@ -13,7 +13,8 @@ typedef struct tiled_matrix {
 
 typedef struct tile_shape {
   int64_t steps;
-  int64_t slack; /* 0 if rows are cut */
+  int64_t slack;     /* 0 if rows are cut */
+  bool saves_memory; /* so a small matrix gets no more carries than a large one */
 } tile_shape;
 
 /* The most entries in a tile of the kernels in this folder, and the shape for them. */
