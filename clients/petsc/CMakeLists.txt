@@ -1,0 +1,43 @@
+# librocspx_petsc, where there is a PETSc.
+option(ROCSPX_PETSC "Build the PETSc plug-in, if PETSc is found" ${ROCSPX_MPI})
+if(NOT ROCSPX_PETSC)
+  return()
+endif()
+
+if(DEFINED ENV{PETSC_DIR})
+  list(PREPEND CMAKE_PREFIX_PATH $ENV{PETSC_DIR}/$ENV{PETSC_ARCH})
+endif()
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(PETSC QUIET IMPORTED_TARGET GLOBAL PETSc>=3.18)
+endif()
+if(NOT PETSC_FOUND)
+  message(STATUS "rocspx: found no PETSc 3.18 or later, so its plug-in is left out")
+  return()
+endif()
+
+# PETSc's flags leave out its MPI, and its headers refuse any other.
+add_library(rocspx_with_petsc INTERFACE)
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::PETSC)
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  list(APPEND CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
+endif()
+target_link_libraries(rocspx_with_petsc INTERFACE ${CMAKE_REQUIRED_LIBRARIES} m)
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_QUIET ON)
+check_symbol_exists(PCRegister petscpc.h ROCSPX_PETSC_LINKS)
+if(NOT ROCSPX_PETSC_LINKS)
+  message(STATUS "rocspx: cannot build with the PETSc in ${PETSC_PREFIX}, so its plug-in is left "
+                 "out; set MPI_C_COMPILER to that PETSc's mpicc, in a new build folder")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(rocspx_petsc MODULE ${sources})
+target_include_directories(rocspx_petsc PRIVATE ..)
+target_link_libraries(rocspx_petsc PRIVATE roc::rocspx rocspx_with_petsc rocspx_warnings)
+set_target_properties(rocspx_petsc PROPERTIES C_VISIBILITY_PRESET hidden)
+# PetscFinalize closes plug-ins while it, and the GPU's runtime, still have calls to make into them.
+target_link_options(rocspx_petsc PRIVATE LINKER:-z,nodelete)
+install(TARGETS rocspx_petsc DESTINATION ${CMAKE_INSTALL_LIBDIR})
