@@ -261,6 +261,7 @@ def _adjoint_solution(solver: Solver, g: Array) -> Array:
     if solver._method in ("cg", "minres") and not torch.is_grad_enabled():
         return solution(solver._for_gradient([a, *preconditioners], False), g).x
     transposed, conjugates = a._transposed_without_copy("adjoint")
-    operators = [transposed, *(m.T if conjugates else m.H for m in preconditioners)]
+    operation = "transpose" if conjugates else "adjoint"
+    operators = [transposed, *(m._transposed_preconditioner(operation) for m in preconditioners)]
     adjoint = solver._for_gradient(operators, conjugates)
     return solution(adjoint, g.conj()).x.conj() if conjugates else solution(adjoint, g).x

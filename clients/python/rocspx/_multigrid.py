@@ -113,6 +113,14 @@ class Multigrid(Operator):
             f"and for another, call amg() on a copy of the matrix's {operation}"
         )
 
+    @exclusive
+    def _transposed_preconditioner(self, operation: str) -> Operator:
+        settings = self._storage.settings
+        if operation == "transpose" and settings.near_null is not None:
+            settings = replace(settings, near_null=settings.near_null.conj())
+        matrix = Matrix(self._storage.source("a gradient").transposed(operation))
+        return Multigrid(_CycleStorage(matrix, settings, values_can_change=False))
+
     def __reduce__(self) -> Reduced:
         return reduced("Multigrid", matrix=self._storage.matrix, **vars(self._storage.settings))
 

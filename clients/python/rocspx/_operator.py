@@ -51,6 +51,10 @@ class Operator(ABC):
     def _transposed(self, operation: str) -> "Operator":
         """The operation is "transpose" or "adjoint"."""
 
+    def _transposed_preconditioner(self, operation: str) -> "Operator":
+        """For the transposed system. It need not be this operator's exact transpose."""
+        return self.H if operation == "adjoint" else self.T
+
     def _conjugates(self, operation: str) -> bool:
         """Whether `_transposed` needs the conjugate of a matrix, which is a copy."""
         return False

@@ -257,6 +257,16 @@ class Gradients:
         for m in (rocspx.spai(a)[0], rocspx.ilu(a), rocspx.triangular(a), rocspx.spgemm(g.H, g)):
             self.assert_close(gradients(m, "gmres"), expected)
 
+    def test_an_unsymmetric_solve_with_multigrid_has_gradients(self):
+        for dtype in (float, complex):
+
+            def solution(values, b):
+                a = rocspx.Matrix(PATTERN, values=values)
+                m = rocspx.amg(a, near_null=np.ones(4))
+                return rocspx.solve(a, b, preconditioner=m, **EXACT).x
+
+            self.check(solution, self.regular_values(dtype), self.leaf((4,), dtype))
+
     def test_the_sample_trains_as_torch_sparse_does(self):
         sample = runpy.run_path(str(SAMPLE))
         self.assertEqual(sample["main"](self.device), 0)
