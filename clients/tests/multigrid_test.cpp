@@ -288,4 +288,21 @@ TEST_F(Multigrid, SurvivesEachFailedAllocation) {
   EXPECT_GT(context().fail_each_allocation([&] { return create(matrix); }), 20);
 }
 
+TEST_F(Multigrid, ARefreshThatRunsOutOfMemoryCanBeTriedAgain) {
+  ASSERT_OK(create(130, tridiagonal(130, -1, 2, -1)));
+  Solved before(context(), plan);
+  before.run();
+  const auto refresh_and_recover = [&] {
+    const rocspx_status status = rocspx_plan_refresh(plan.get());
+    return status == ROCSPX_OK || rocspx_plan_refresh(plan.get()) == ROCSPX_OK
+               ? status
+               : ROCSPX_INVALID_ARGUMENT;
+  };
+  EXPECT_GT(context().fail_each_allocation(refresh_and_recover), 0);
+  Solved after(context(), plan);
+  after.run();
+  for (int64_t row = 0; row < 130; row++)
+    ASSERT_EQ(element_of(after.x, row), element_of(before.x, row));
+}
+
 } // namespace

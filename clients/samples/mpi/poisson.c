@@ -15,7 +15,7 @@ static void check_on_all(rocspx_status status) {
 static void *allocate(int64_t count, size_t size) {
   void *memory = calloc((size_t)count + 1, size);
   if (memory == NULL)
-    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+    abort(); /* the launcher then ends the other ranks */
   return memory;
 }
 
