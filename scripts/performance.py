@@ -1,15 +1,15 @@
 """Writes the tables and charts of docs/performance.md, and the README's headline.
 
-Usage: performance.py RUN.json...   Each file is the output of rocspx-bench --json. Together they
-hold `--suite all` and the real matrices; docs/performance.md has the commands.
+Usage: performance.py RUN.json...   Together the files hold what scripts/measure.sh prints.
 """
 
 import re
 import sys
 from pathlib import Path
 
-from performance_report import charts, tables
+from performance_report import charts, graphs, products, solvers
 from performance_report.cases import Run
+from performance_report.headline import headline
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -28,7 +28,8 @@ def main(paths: list[str]) -> None:
     if not paths:
         sys.exit(__doc__)
     run = Run(paths)
-    blocks = tables.make_all(run)
+    makers = headline, *products.TABLES, *solvers.TABLES, *graphs.TABLES
+    blocks = {maker.__name__: maker(run) for maker in makers}
     fill(ROOT / "README.md", blocks)
     fill(ROOT / "docs" / "performance.md", blocks)
     charts.draw_all(run, ROOT / "docs" / "charts")

@@ -10,6 +10,7 @@ Case = dict[str, Any]
 
 LAUNCH_BOUND = ("small", "medium")
 EQUATIONS = ("poisson:256", "hpcg", "diffusion", "diffusion27")
+WIDE_COUNTS = (8, 32)
 
 
 class Run:
@@ -40,7 +41,15 @@ class Run:
 
     def real(self, plan: str, tiled: bool = True) -> list[Case]:
         """Tiled copies count only if they kept the file's values."""
-        return self.select(suite=None, plan=plan, tiled=tiled, keep_values=tiled)
+        return self.select(suite=None, plan=plan, tiled=tiled, keep_values=tiled, vectors=1)
+
+    def wide(self, vectors: int) -> list[Case]:
+        return self.select(
+            function="spmv", plan="inplace", precision="s", order="row", vectors=vectors
+        )
+
+    def multigrid(self) -> list[Case]:
+        return self.select(function="solve", solver="cg", precond="amg")
 
     def equations(self) -> list[Case]:
         return [case for case in self.select(suite="compressed") if case["matrix"] in EQUATIONS]
@@ -49,8 +58,12 @@ class Run:
         return [case for case in self.select(suite="compressed") if case["matrix"] not in EQUATIONS]
 
 
+def matrix(case: Case) -> str:
+    return str(case["matrix"].split(".")[0])
+
+
 def name(case: Case) -> str:
-    return f"{case['matrix'].split('.')[0]} {case['precision']}"
+    return f"{matrix(case)} {case['precision']}"
 
 
 def peer_us(case: Case, peer: str | None = None) -> float:

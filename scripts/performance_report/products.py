@@ -1,54 +1,10 @@
-"""Markdown tables. A ratio below 1 is a loss, and is bold."""
+"""The tables of products."""
 
 import math
-from collections.abc import Iterable
 
-from .cases import Case, Run, floor_share, mean_ratio, name, peer_us, ratio
-
-
-def table(headings: str, rows: Iterable[Iterable[str]]) -> str:
-    lines = [headings, " | ".join("---" for _ in headings.split("|")), *map(" | ".join, rows)]
-    return "\n".join(f"| {line} |" for line in lines)
-
-
-def micros(time_us: float) -> str:
-    return f"{time_us:,.0f}" if time_us >= 100 else f"{time_us:.1f}"
-
-
-def times(factor: float) -> str:
-    text = f"{factor:.2f}x" if factor < 10 else f"{factor:.0f}x"
-    return (f"**{text}**" if round(factor, 2) < 1 else text).replace("x", "\N{MULTIPLICATION SIGN}")
-
-
-def against(case: Case, peer: str | None = None) -> list[str]:
-    return [micros(case["time_us"]), micros(peer_us(case, peer)), times(ratio(case, peer))]
-
-
-def headline(run: Run) -> str:
-    def row(what: str, data: str, against: str, cases: list[Case], peer: str = "") -> list[str]:
-        worst = min(ratio(case, peer) for case in cases)
-        return [what, data, against, times(mean_ratio(cases, peer)), times(worst)]
-
-    best, csr = "cuSPARSE's fastest format", "cuSPARSE's fastest CSR"
-    tiled, own, random = "real, tiled", "real, at their own size", "generated, random values"
-    adjoint, gridding = run.adjoint("packed"), "generated gridding"
-    rows = [
-        row("Product, compressed", tiled, best, run.real("compressed")),
-        row("Product, packed", tiled, best, run.real("packed")),
-        row("Product, in place", tiled, csr, run.real("inplace")),
-        row("Product, compressed", own, best, run.real("compressed", tiled=False)),
-        row("Product, packed", own, best, run.real("packed", tiled=False)),
-        row("Product, compressed", "generated grid equations", best, run.equations()),
-        row("Product, packed", random, best, run.packed()),
-        row("Product, packed and reproducible", random, best, run.packed(reproducible=True)),
-        row("Product, in place", random, csr, run.in_place()),
-        row("Complex adjoint, packed", gridding, "cuSPARSE's adjoint", adjoint, "cusparse_adjoint"),
-        row("The same", gridding, "cuSPARSE on a stored Aᴴ", adjoint, "cusparse_stored"),
-        row("Batched least squares", random, "cuBLAS", run.select(function="qr")),
-        row("Krylov iteration", "generated", "cuSPARSE and cuBLAS", run.select(function="solve")),
-    ]
-    headings = "Work | Matrices | Against | Geometric mean | Worst"
-    return f"On an {run.device}:\n\n" + table(headings, rows)
+from .cases import WIDE_COUNTS, Case, Run, floor_share, matrix, mean_ratio, name, peer_us, ratio
+from .markdown import against, micros, table, timed, times
+from .separate_runs import cufinufft_us
 
 
 def in_place(run: Run) -> str:
@@ -78,10 +34,6 @@ def in_products(case: Case, key: str) -> str:
 
 def size(case: Case) -> str:
     return f"{case['plan_bytes'] / case['matrix_bytes']:.0%}"
-
-
-def timed(case: Case) -> str:
-    return f"{micros(case['time_us'])} ({times(ratio(case))})"
 
 
 def packed(run: Run) -> str:
@@ -169,41 +121,32 @@ def adjoint(run: Run) -> str:
     return table(headings, map(row, run.select(suite="adjoint")))
 
 
-def graphs(run: Run) -> str:
+def side_by_side(columns: dict[str, list[Case]]) -> str:
+    """Each column has the same matrices."""
+    rows = [[matrix(cases[0]), *map(timed, cases)] for cases in zip(*columns.values(), strict=True)]
+    means = ["Geometric mean", *(times(mean_ratio(cases)) for cases in columns.values())]
+    return table(" | ".join(("Matrix", *columns)), [*rows, means])
+
+
+def many_vectors(run: Run) -> str:
+    return side_by_side({f"{count} vectors": run.wide(count) for count in WIDE_COUNTS})
+
+
+def gridding(run: Run) -> str:
     def row(case: Case) -> list[str]:
-        start = f" from {case['frontier']:,}" if case["function"] == "vxm" else ""
-        return [case["function"] + start, case["matrix"], *against(case)]
+        peer = cufinufft_us(case)
+        return [
+            case["matrix"],
+            "forward" if case["op"] == "N" else "adjoint",
+            str(case["vectors"]),
+            *map(micros, (case["time_us"], peer)),
+            times(peer / case["time_us"]),
+            micros(case["setup_us"]),
+            f"{case['plan_bytes'] / case['rows']:.0f}",
+        ]
 
-    cases = sorted(run.select(suite="graphs"), key=lambda case: case["function"])
-    return table("Call | Graph | µs | `plain` | Ratio", map(row, cases))
-
-
-def least_squares(run: Run) -> str:
-    rows = (
-        [case["matrix"].replace("x", " \N{MULTIPLICATION SIGN} "), *against(case)]
-        for case in run.select(function="qr")
-    )
-    return table("Shape | µs | cuBLAS | Ratio", rows)
-
-
-def spai(run: Run) -> str:
-    def row(case: Case) -> list[str]:
-        pattern = f"adaptive, eps {case['eps']}" if "eps" in case else "static"
-        return [name(case), pattern, f"{case['time_us'] / 1000:.1f}"]
-
-    return table("Matrix | Pattern | ms", map(row, run.select(function="spai")))
+    headings = "Samples | Direction | Vectors | µs | cuFINUFFT | Ratio | Plan, µs | Bytes a sample"
+    return table(headings, map(row, run.select(suite="gridding")))
 
 
-def solve(run: Run) -> str:
-    def row(case: Case) -> list[str]:
-        method = f"{case['solver']} with {case['precond']}"
-        return [name(case), method, str(case["iterations"]), *against(case)]
-
-    headings = "Matrix | Method | Iterations | µs each | `vendor` | Ratio"
-    return table(headings, map(row, run.select(function="solve")))
-
-
-def make_all(run: Run) -> dict[str, str]:
-    products = real, own_size, equations, in_place, packed, formats, adjoint
-    makers = headline, *products, graphs, least_squares, spai, solve
-    return {maker.__name__: maker(run) for maker in makers}
+TABLES = real, own_size, equations, in_place, packed, formats, adjoint, many_vectors, gridding
