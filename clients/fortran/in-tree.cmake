@@ -7,6 +7,8 @@ if(ROCSPX_FORTRAN AND (BUILD_CLIENTS_TESTS OR BUILD_CLIENTS_SAMPLES))
     enable_language(Fortran)
   else()
     message(STATUS "rocspx: found no Fortran compiler, so its sample and tests are left out")
+    # So that the next run looks again, as after scripts/test.sh has installed one.
+    unset(CMAKE_Fortran_COMPILER CACHE)
   endif()
 endif()
 if(NOT CMAKE_Fortran_COMPILER_LOADED)
