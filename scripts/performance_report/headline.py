@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from .cases import Case, Run, matrix, ratio
+from .cases import Case, Run, ratio
 from .markdown import mean_and_worst, table
-from .separate_runs import HYPRE, cufinufft_us
+from .separate_runs import cufinufft_ratio, hypre_ratio
 
 BEST, CSR = "cuSPARSE's fastest format", "cuSPARSE's fastest CSR"
 MIXED, RANDOM = "real and generated", "generated, random values"
@@ -13,7 +13,7 @@ Row = tuple[str, str, str, Iterable[float]]
 
 
 def ratios(cases: list[Case], peer: str | None = None) -> list[float]:
-    return [ratio(case, peer) for case in cases if "peers" in case]
+    return [ratio(case, peer) for case in cases]
 
 
 def products(run: Run) -> list[Row]:
@@ -34,11 +34,13 @@ def products(run: Run) -> list[Row]:
 
 
 def jobs(run: Run) -> list[Row]:
-    solves = (HYPRE[matrix(case)].total_us / case["total_us"] for case in run.multigrid())
-    grids = (cufinufft_us(case) / case["time_us"] for case in run.select(suite="gridding"))
+    solves = map(hypre_ratio, run.multigrid())
+    grids = map(cufinufft_ratio, run.select(suite="gridding"))
+    # cuSPARSE refuses a product with too many terms. Any other missing peer is a fault of the run.
+    squares = [case for case in run.select(function="spgemm") if "peers" in case]
     return [
         ("Time to solution, multigrid", MIXED, "hypre, in a separate run", solves),
-        ("A·A", MIXED, "cuSPARSE", ratios(run.select(function="spgemm"))),
+        ("A·A", MIXED, "cuSPARSE", ratios(squares)),
         ("Applying ILU(0)", MIXED, "cuSPARSE", ratios(run.select(function="ilu"))),
         ("Gridding, no matrix", "generated, radial", "cuFINUFFT, in a separate run", grids),
         ("Batched least squares", RANDOM, "cuBLAS", ratios(run.select(function="qr"))),

@@ -4,7 +4,7 @@ import math
 
 from .cases import WIDE_COUNTS, Case, Run, floor_share, matrix, mean_ratio, name, peer_us, ratio
 from .markdown import against, micros, table, timed, times
-from .separate_runs import cufinufft_us
+from .separate_runs import cufinufft_ratio, cufinufft_us
 
 
 def in_place(run: Run) -> str:
@@ -134,13 +134,12 @@ def many_vectors(run: Run) -> str:
 
 def gridding(run: Run) -> str:
     def row(case: Case) -> list[str]:
-        peer = cufinufft_us(case)
         return [
             case["matrix"],
             "forward" if case["op"] == "N" else "adjoint",
             str(case["vectors"]),
-            *map(micros, (case["time_us"], peer)),
-            times(peer / case["time_us"]),
+            *map(micros, (case["time_us"], cufinufft_us(case))),
+            times(cufinufft_ratio(case)),
             micros(case["setup_us"]),
             f"{case['plan_bytes'] / case['rows']:.0f}",
         ]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from .cases import Case
+from .cases import Case, matrix
 
 
 class Solve(NamedTuple):
@@ -29,5 +29,13 @@ CUFINUFFT_US = {
 }
 
 
+def hypre_ratio(case: Case) -> float:
+    return HYPRE[matrix(case)].total_us / float(case["total_us"])
+
+
 def cufinufft_us(case: Case) -> float:
     return CUFINUFFT_US[case["matrix"], case["op"] != "N"][case["vectors"]]
+
+
+def cufinufft_ratio(case: Case) -> float:
+    return cufinufft_us(case) / float(case["time_us"])

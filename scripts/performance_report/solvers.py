@@ -2,7 +2,7 @@
 
 from .cases import Case, Run, matrix, name
 from .markdown import against, micros, millis, table, times
-from .separate_runs import HYPRE
+from .separate_runs import HYPRE, hypre_ratio
 
 
 def time_to_solution(run: Run) -> str:
@@ -15,7 +15,7 @@ def time_to_solution(run: Run) -> str:
             str(case["iterations"]),
             millis(peer.total_us),
             str(peer.iterations),
-            times(peer.total_us / case["total_us"]),
+            times(hypre_ratio(case)),
         ]
 
     headings = "Matrix | ms in all | Set-up | Refresh | Iterations | hypre, ms | Iterations | Ratio"
