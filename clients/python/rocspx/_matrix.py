@@ -11,6 +11,7 @@ from ._arrays import Operand, device_number_of, real_and_imaginary
 from ._csr import Csr
 from ._device import Device
 from ._entries import in_dtype, read_entries
+from ._following import Follower
 from ._host import Array, converted_in_range, host_array, requires_grad
 from ._library import Handle, exclusive
 from ._operator import Operator, multiply
@@ -239,9 +240,9 @@ class Matrix(Operator):
     def _transposed(self, operation: str) -> "Matrix":
         if self._conjugates(operation):
             return self._conjugate()
-        turned = self.__copy__()
-        turned._operation = operation if self._operation == "forward" else "forward"
-        return turned
+        transposed = self.__copy__()
+        transposed._operation = operation if self._operation == "forward" else "forward"
+        return transposed
 
     def _conjugate(self) -> "Matrix":
         """Of the stored matrix. No plan conjugates without transposing, so this is a copy."""
@@ -251,7 +252,21 @@ class Matrix(Operator):
                 "the conjugate alone needs a copy, which would not follow the values of a matrix "
                 "that is used in place; conjugate the vectors, or use copy.deepcopy(matrix)"
             )
-        return Matrix(csr.conjugate(), **asdict(self._options))
+        return Matrix(_Conjugate(csr), **asdict(self._options))
+
+
+class _Conjugate(Follower):
+    """It follows `update()`, or `(a.H @ a).T` would mix old values with new ones."""
+
+    def __init__(self, source: Csr) -> None:
+        super().__init__(source.conjugate().handle, source, _conjugate_again)
+        self.library, self.dead_end = source.library, source.dead_end
+        # New values come by way of such a source, which the caller may not have kept.
+        self._link = source if isinstance(source, Follower) else None
+
+
+def _conjugate_again(result: Csr, source: Csr) -> None:
+    result.overwrite_values(source.conjugate())
 
 
 def _read_source(matrix: Any, pattern: bool, values: Array, device: int | None) -> Csr:

@@ -130,6 +130,30 @@ class Habits(unittest.TestCase):
         rotated = np.complex128(1j) * a
         self.assertEqual((rotated @ [1], rotated.H @ [1], rotated.dtype), (2j, -2j, np.complex64))
 
+    def test_a_conjugate_follows_an_update(self):
+        host, x = random_matrix(6, 6, np.complex128) + 4 * scipy.sparse.identity(6), np.arange(6)
+
+        def conjugates(a):
+            """Some are made from a matrix that nothing else keeps."""
+            return a.H.T, a.H.T.H.T, (a.H @ a).T, rocspx.jacobi(a).H.T, rocspx.ilu(a).H.T
+
+        for options in ({}, {"packed": True}, {"compressed": True}):
+            a = rocspx.Matrix(host, **options)
+            kept, both = conjugates(a), a.T + a.H
+            for factor in (1, 2j, -3):
+                a.update(factor * host)
+                fresh = rocspx.Matrix(factor * host)
+                for operator, expected in zip(kept, conjugates(fresh), strict=True):
+                    assert_allclose(operator @ x, expected @ x, atol=1e-11)
+                assert_allclose(x @ both, 2 * (factor * host).real @ x, atol=1e-12)
+
+    def test_a_conjugate_does_not_keep_a_freed_source(self):
+        a = rocspx.Matrix([[1j]], packed=True)
+        source, conjugate = weakref.ref(a._stored("a test")), a.H.T
+        a.free_source()
+        self.assertIsNone(source())
+        self.assertEqual(conjugate @ [1], -1j)
+
     def test_a_long_sum_does_not_nest(self):
         self.assertEqual(sum([rocspx.Matrix([[1.0]])] * 1100) @ [1], 1100)
 
