@@ -14,7 +14,7 @@ import scipy.sparse.linalg
 from . import _abi, _combinators
 from ._arrays import Operand, library_of
 from ._device import Device
-from ._host import Array, host_array, is_tensor
+from ._host import Array, host_array, is_tensor, requires_grad
 from ._library import Handle, call, exclusive
 from ._pickling import Reduced, reduced, restores
 from ._storage import PlanCache
@@ -339,6 +339,11 @@ def _terms(operator: object, factor: complex) -> _Terms:
 def _number(value: Any) -> complex:
     """A Python float unless its type is complex. As in NumPy 2, it never widens the precision."""
     number = value.item() if getattr(value, "shape", None) == () else value
+    if number is not value and requires_grad(value):
+        raise TypeError(
+            "the factor requires a gradient, and an operator gives it none; detach() it, or scale "
+            "the vectors, as in factor * (a @ x)"
+        )
     if isinstance(number, numbers.Real):
         return float(number)
     if isinstance(number, numbers.Complex):

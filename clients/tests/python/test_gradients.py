@@ -188,6 +188,10 @@ class Gradients:
             rocspx.Matrix(source, packed=True).free_source()
         with self.assertRaisesRegex(TypeError, "alpha requires a gradient"):
             rocspx.sddmm(PATTERN, self.leaf((4,)), self.leaf((4,)), alpha=self.leaf((1,))[0])
+        weight, identity = self.leaf((1,))[0], rocspx.identity(4)
+        for scale in (lambda: weight * identity, lambda: identity / weight):
+            with self.assertRaisesRegex(TypeError, "factor requires a gradient"):
+                scale()
 
     def positive_definite(self):
         """A Matrix, and the values that it tracks."""
