@@ -1,4 +1,4 @@
-"""The package's copies of the C structs and enumerations agree with library/abi.txt."""
+"""The package's copies of the C structs, enumerations and thresholds agree with the library's."""
 
 import ctypes
 import re
@@ -6,8 +6,10 @@ import unittest
 from pathlib import Path
 
 from rocspx import _abi
+from rocspx._arrays import Operand, type_code
 
-RECORD = (Path(__file__).resolve().parents[3] / "library" / "abi.txt").read_text()
+LIBRARY = Path(__file__).resolve().parents[3] / "library"
+RECORD = (LIBRARY / "abi.txt").read_text()
 
 
 class Abi(unittest.TestCase):
@@ -40,3 +42,13 @@ class Abi(unittest.TestCase):
             for value, name in enumerate(names):
                 if name:
                     self.assertRegex(RECORD, f"ROCSPX_(IF_)?{name.upper()}(_DIRECTION)?: {value}\n")
+
+    def test_the_wide_kernel_starts_at_the_same_counts_of_vectors(self):
+        header = (LIBRARY / "src" / "spmv" / "launch.h").read_text()
+        rule = r"is_wide_for_tiles[^}]*ROCSPX_F32 \? (\d+) [^}]*ROCSPX_F64 \? (\d+) : (\d+)"
+        single, double, others = map(int, re.search(rule, header).groups())
+        fewest = {"float32": single, "float64": double, "complex64": others, "complex128": others}
+        for dtype, least in fewest.items():
+            for count in (least - 1, least):
+                interleaved = _abi.Dense(None, type_code(dtype), 2, count, count, 1)
+                self.assertEqual(Operand(interleaved, (2, count), None).is_wide, count == least)
