@@ -14,6 +14,7 @@ const spmv_algorithm *const layouts[LAYOUT_COUNT] = {&csr_copy_algorithm,   &pag
 
 typedef struct candidate {
   const spmv_algorithm *layout;
+  product_work work;
   double time_us; /* by the cost model */
 } candidate;
 
@@ -37,16 +38,21 @@ static rocspx_status rank_layouts(const matrix_plan *plan, const plan_source *so
     if (algorithm_suits_options(layout, &plan->options))
       TRY(layout->estimate(plan, source, &work));
     if (work.launches > 0)
-      insert(ranked, (candidate){layout, model_time_us(plan, layout, work)});
+      insert(ranked, (candidate){layout, work, model_time_us(plan, layout, work)});
   }
   return ROCSPX_OK;
+}
+
+static rocspx_status build(matrix_plan *plan, const candidate *chosen, plan_source source) {
+  source.estimate = chosen->work;
+  return layout_build(plan, chosen->layout, &source);
 }
 
 static rocspx_status build_named(matrix_plan *plan, const plan_source *source,
                                  const ranking *ranked) {
   for (int place = 0; place < ranked->count; place++)
     if (ranked->fastest_first[place].layout->name == plan->options.algorithm)
-      return layout_build(plan, ranked->fastest_first[place].layout, source);
+      return build(plan, &ranked->fastest_first[place], *source);
   return ROCSPX_OK;
 }
 
@@ -55,16 +61,16 @@ static rocspx_status build_best_by_model(matrix_plan *plan, plan_source *source,
   const candidate *candidates = ranked->fastest_first;
   for (int place = 0; place < ranked->count && plan->algorithm == NULL; place++) {
     source->rival_us = place + 1 < ranked->count ? candidates[place + 1].time_us : INFINITY;
-    TRY(layout_build(plan, candidates[place].layout, source));
+    TRY(build(plan, &candidates[place], *source));
   }
   return ROCSPX_OK;
 }
 
-static rocspx_status keep_if_faster(matrix_plan *plan, const spmv_algorithm *layout,
+static rocspx_status keep_if_faster(matrix_plan *plan, const candidate *next,
                                     const plan_source *source, double *least_us) {
   TRIAL_PLAN(trial, plan);
   double time_us = INFINITY;
-  TRY(layout_build(&trial, layout, source));
+  TRY(build(&trial, next, *source));
   if (trial.algorithm != NULL)
     TRY(time_product(&trial, &time_us));
   if (time_us < *least_us) {
@@ -84,7 +90,7 @@ static rocspx_status build_best_by_timing(matrix_plan *plan, const plan_source *
     const candidate *next = &ranked->fastest_first[place];
     if (next->time_us > limit_us)
       break;
-    TRY(keep_if_faster(plan, next->layout, source, &least_us));
+    TRY(keep_if_faster(plan, next, source, &least_us));
     if (plan->algorithm != NULL)
       limit_us = fmin(limit_us, LARGEST_MODEL_ERROR * next->time_us);
   }

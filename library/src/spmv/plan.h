@@ -8,6 +8,16 @@
 
 typedef struct matrix_plan matrix_plan;
 
+/* What one product has to do. cost.c turns that into a time. */
+typedef struct product_work {
+  double bytes;       /* of the layout, which are read once */
+  double gathers;     /* separate runs of x that a multiprocessor fetches from the last cache */
+  double steps;       /* of decoding and summing, where a tile of CSR takes one for an entry */
+  double round_trips; /* to memory, one after another, in the longest-lived block */
+  int launches;       /* 0 if the layout cannot hold the matrix */
+  int64_t tile_steps; /* for a layout whose sample also decides the size of its tiles */
+} product_work;
+
 /* What an algorithm prepares itself from. */
 typedef struct plan_source {
   /* In place, A itself. Otherwise op(A) as CSR, with the type in which the plan stores values. Only
@@ -18,18 +28,10 @@ typedef struct plan_source {
   index_array origins;
   /* All entries are one float, as in a pattern. Some layouts find any other single value too. */
   bool has_one_value;
-  double gathers;  /* of x, when tiles of CSR are multiplied; see product_work */
-  double rival_us; /* the next best layout's time; prepare may decline if its own is worse */
+  double gathers;        /* of x, when tiles of CSR are multiplied; see product_work */
+  double rival_us;       /* the next best layout's time; prepare may decline if its own is worse */
+  product_work estimate; /* of the layout that is being prepared */
 } plan_source;
-
-/* What one product has to do. cost.c turns that into a time. */
-typedef struct product_work {
-  double bytes;       /* of the layout, which are read once */
-  double gathers;     /* separate runs of x that a multiprocessor fetches from the last cache */
-  double steps;       /* of decoding and summing, where a tile of CSR takes one for an entry */
-  double round_trips; /* to memory, one after another, in the longest-lived block */
-  int launches;       /* 0 if the layout cannot hold the matrix */
-} product_work;
 
 /* One way to compute a product. */
 typedef struct spmv_algorithm {

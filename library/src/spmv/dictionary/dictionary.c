@@ -13,6 +13,11 @@ enum {
   LONGEST_UNCUT_ROW = 1024
 };
 
+static int64_t slack_for(const plan_source *source) {
+  const int64_t longest_row = source->pattern.longest_row;
+  return longest_row <= LONGEST_UNCUT_ROW ? longest_row : 0;
+}
+
 /* Larger tiles hold more repeats. But what they take of shared memory is lost to the cache that
  * serves x, and a small matrix needs small ones to fill the device. */
 static tile_shape shape_for(const matrix_plan *plan, const plan_source *source, double step_bytes) {
@@ -24,8 +29,7 @@ static tile_shape shape_for(const matrix_plan *plan, const plan_source *source, 
       max_int64(divide_up_int64(csr->nnz + csr->rows, blocks), SMALLEST_TILE_STEPS);
   const int64_t capacity =
       min_int64(DICTIONARY_CAPACITY, LARGEST_TILE_BYTES / (rocspx_type_size(csr->value_type) + 4));
-  const int64_t longest_row = source->pattern.longest_row;
-  const int64_t slack = longest_row <= LONGEST_UNCUT_ROW ? longest_row : 0;
+  const int64_t slack = slack_for(source);
   const double wanted = fmin((double)capacity, context->tuning.dictionary_bytes / step_bytes);
   return (tile_shape){
       .steps = min_int64(even_share, max_int64((int64_t)wanted - slack, SMALLEST_TILE_STEPS)),
@@ -44,8 +48,11 @@ static rocspx_status choose_codings(arena *memory, dictionary_build_args *args,
 }
 
 /* Codes a sample of tiles, cut as if no value repeated, to find the work and the tiles' shape. */
-static rocspx_status measure_sample(const matrix_plan *plan, const plan_source *source,
-                                    product_work *work, tile_shape *shape) {
+static rocspx_status estimate(const matrix_plan *plan, const plan_source *source,
+                              product_work *work) {
+  /* For several vectors its tiles must be decoded first, which costs more than their bytes save. */
+  if (!fits_32_bits(source) || plan->options.vectors > 1)
+    return ROCSPX_OK;
   const rocspx_matrix_desc *csr = &source->matrix;
   const int64_t value_bytes = rocspx_type_size(csr->value_type);
   /* This layout's shared memory leaves x less of the L1 cache than other layouts do. */
@@ -61,32 +68,22 @@ static rocspx_status measure_sample(const matrix_plan *plan, const plan_source *
   const int64_t bytes = (size.index_words + size.value_words) * DICTIONARY_WORD_BYTES +
                         args.layout.tiles.count * (int64_t)(sizeof(csr_tile) + sizeof(tile_coding));
   /* Every block gets the shared memory of the largest tile. */
-  *shape =
+  const tile_shape shape =
       shape_for(plan, source,
                 (double)(size.largest_tile_words * DICTIONARY_WORD_BYTES) / (double)sampled.steps);
   *work = (product_work){.bytes = weight * (double)bytes,
                          .gathers = gather_cost * source->gathers,
                          .steps = steps + weight * (double)size.coded_entries / 2,
                          .round_trips = 4,
-                         .launches = count_tile_launches(*shape)};
+                         .launches = count_tile_launches(shape),
+                         .tile_steps = shape.steps};
   return ROCSPX_OK;
-}
-
-static rocspx_status estimate(const matrix_plan *plan, const plan_source *source,
-                              product_work *work) {
-  /* For several vectors its tiles must be decoded first, which costs more than their bytes save. */
-  if (!fits_32_bits(source) || plan->options.vectors > 1)
-    return ROCSPX_OK;
-  tile_shape shape;
-  return measure_sample(plan, source, work, &shape);
 }
 
 static rocspx_status prepare(matrix_plan *plan, const plan_source *source, bool *accepted) {
   dictionary_build_args args = {.matrix = source->matrix};
   dictionary_size size = {0};
-  product_work work;
-  tile_shape shape;
-  TRY(measure_sample(plan, source, &work, &shape));
+  const tile_shape shape = {.steps = source->estimate.tile_steps, .slack = slack_for(source)};
   TRY(cut_into_tiles(plan, source, shape, &args.layout.tiles));
   TRY(choose_codings(&plan->base.memory, &args, &size));
   TRY(arena_allocate(&plan->base.memory, size.index_words, DICTIONARY_WORD_BYTES,
