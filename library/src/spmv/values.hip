@@ -44,6 +44,16 @@ __device__ inline bool overflows_float(Complex<double> value) {
   return overflows_float(value.real) || overflows_float(value.imag);
 }
 
+// The position is the value's in the matrix, and names the row if it overflows.
+template <typename Stored, typename Value>
+__device__ Stored value_to_store(Value value, const rocspx_matrix_desc &matrix, int64_t position,
+                                 fault_keeper keeper) {
+  if constexpr (sizeof(Stored) < sizeof(Value))
+    if (overflows_float(value))
+      keep_fault(keeper, {FAULT_OVERFLOW, {row_of_value(matrix, position)}});
+  return value_cast<Stored>(value);
+}
+
 template <typename Value>
 __global__ void round_values(round_values_args args) {
   const auto *values = static_cast<const Value *>(args.matrix.values);
@@ -51,22 +61,18 @@ __global__ void round_values(round_values_args args) {
   for (const int64_t place : grid_range(args.count)) {
     const int64_t position = args.sources.data != nullptr ? load(args.sources, place) : place;
     const Value value = position >= 0 ? values[position] : Value{};
-    result[place] = value_cast<SingleOf<Value>>(conjugate_if(args.conjugate, value));
-    if (overflows_float(value))
-      keep_fault(args.keeper, {FAULT_OVERFLOW, {row_of_value(args.matrix, position)}});
+    result[place] = value_to_store<SingleOf<Value>>(conjugate_if(args.conjugate, value),
+                                                    args.matrix, position, args.keeper);
   }
 }
 
 template <typename Value, typename Stored>
 __global__ void scatter_values(scatter_values_args args) {
   const auto *values = static_cast<const Value *>(args.matrix.values);
-  for (const int64_t entry : grid_range(args.matrix.nnz)) {
-    const Value value = values[entry];
-    static_cast<Stored *>(args.result)[args.destinations[entry]] = value_cast<Stored>(value);
-    if constexpr (sizeof(Stored) < sizeof(Value))
-      if (overflows_float(value))
-        keep_fault(args.keeper, {FAULT_OVERFLOW, {row_of_value(args.matrix, entry)}});
-  }
+  auto *result = static_cast<Stored *>(args.result);
+  for (const int64_t entry : grid_range(args.matrix.nnz))
+    result[args.destinations[entry]] =
+        value_to_store<Stored>(values[entry], args.matrix, entry, args.keeper);
 }
 
 // Judged by its bits, since GCC 12 drops a conversion to float and back when it vectorises one. A
