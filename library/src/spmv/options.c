@@ -8,7 +8,8 @@ rocspx_status check_vector_type(rocspx_type vector_type, rocspx_type value_type)
   REQUIRE_ARGUMENT(type_is_floating(vector_type) &&
                        (type_is_complex(vector_type) || !type_is_complex(value_type)) &&
                        (type_is_single(value_type) || !type_is_single(vector_type)),
-                   "options->vector_type is %s, which does not suit values of %s",
+                   "options->vector_type is %s, which does not suit values of %s; use a "
+                   "floating type that holds them exactly",
                    type_name(vector_type).text, type_name(value_type).text);
   return ROCSPX_OK;
 }
