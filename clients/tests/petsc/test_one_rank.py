@@ -38,7 +38,7 @@ class Preconditioner(PetscCase):
             self.assertEqual(after.iterations < before.iterations, saves, option)
 
     def test_takes_the_block_size_and_the_near_null_space(self):
-        cases = [f"-fields 3 -mat_type {kind} {PC} -ksp_view" for kind in ("aij", "baij")]
+        cases = [f"-fields 3 -mat_type {kind} {PC} -ksp_view" for kind in ("aij", "baij", "sbaij")]
         for outcome in self.solve_cases(*cases):
             self.assertIn("block_size: 3", outcome.text)
             self.assertIn("near-null vectors: 3", outcome.text)
@@ -91,6 +91,7 @@ class WholeSolve(PetscCase):
         self.solve_cases(
             f"{KSP} {PC} -ksp_rocspx_type minres -pc_rocspx_single",
             f"{KSP} {PC} -ksp_rocspx_type cg -neumann",
+            f"{KSP} {PC} -ksp_rocspx_type cg -fields 2 -steps 2 -mat_type sbaij",
             f"{KSP} {PC} -wind 5 -transpose -steps 2",
             f"{KSP} {PC} -steps 3 -widen -ksp_norm_type preconditioned",
             f"{KSP} -pc_type none -ksp_rocspx_restart 100",
@@ -113,6 +114,12 @@ class WholeSolve(PetscCase):
             [outcome.solves[0][:2] for outcome in outcomes],
             [("DIVERGED_ITS", 3), ("CONVERGED_ITS", 3), ("CONVERGED_ATOL", 0)],
         )
+
+    def test_a_tolerance_below_rounding_is_not_met_but_leaves_the_solution(self):
+        (outcome,) = self.run_cases(f"{KSP} {PC} -ksp_rtol 1e-20 -ksp_view")
+        self.assertEqual(outcome.solves[0].reason, "DIVERGED_BREAKDOWN")
+        self.assertLess(outcome.solves[0].distance, 1e-10)
+        self.assertRegex(outcome.text, "failed: .*for tolerance 1e-20")
 
     def test_monitors_show_the_residuals_that_petscs_own_do(self):
         case = f"{PC} -ksp_monitor -ksp_norm_type unpreconditioned"

@@ -27,9 +27,10 @@ class ThreeRanks(PetscCase):
         self.assertIn("block Jacobi on 3 ranks", alone.text)
 
     def test_blocks_near_null_vectors_and_refreshes(self):
-        (outcome,) = self.solve_cases("-fields 2 -steps 2 -pc_type rocspx -ksp_view")
-        for line in ("block_size: 2", "near-null vectors: 2", "builds: 1, refreshes: 1"):
-            self.assertIn(line, outcome.text)
+        case = "-fields 2 -steps 2 -pc_type rocspx -ksp_view -mat_type"
+        for outcome in self.solve_cases(*(f"{case} {kind}" for kind in ("aij", "baij", "sbaij"))):
+            for line in ("block_size: 2", "near-null vectors: 2", "builds: 1, refreshes: 1"):
+                self.assertIn(line, outcome.text)
 
     def test_a_whole_solve_serves_for_each_block(self):
         self.solve_cases(f"-ksp_type fgmres {BLOCKS} -sub_ksp_type rocspx -sub_ksp_rtol 1e-3")
