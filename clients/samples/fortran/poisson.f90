@@ -1,6 +1,6 @@
 ! Solves Poisson's equation on a square grid by CG with multigrid, from 1-based CSR arrays.
 program poisson
-  use, intrinsic :: iso_c_binding, only: c_double, c_loc
+  use, intrinsic :: iso_c_binding, only: c_double, c_int, c_loc
   use rocspx
   implicit none
 
@@ -48,7 +48,7 @@ program poisson
 contains
 
   subroutine check(status)
-    integer, intent(in) :: status
+    integer(c_int), intent(in) :: status
     if (status /= ROCSPX_OK) error stop rocspx_last_error()
   end subroutine
 
