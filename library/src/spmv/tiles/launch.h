@@ -69,9 +69,10 @@ EXTERN_C device_error launch_tile_keys(void *stream, const tile_keys_args *args)
 enum { PAGE_BITS = 5 };
 
 typedef struct paged_pattern {
-  /* Half a tile's capacity for each tile: a thread's codes for two items in one word. Null where
-   * the matrix's own pattern is to be read. */
+  /* A thread's codes for two items in one word. Null where the matrix's own pattern is to be read.
+   */
   uint32_t *code_pairs;
+  int tile_pairs;       /* that each tile has room for: half of TILE_CAPACITY */
   uint16_t *row_ends;   /* one a row, from the aligned start of the tile that ends it */
   int64_t *page_starts; /* one a tile and one more: where its list begins */
   int32_t *pages;       /* each page's first column */
@@ -106,7 +107,6 @@ EXTERN_C device_error launch_scatter_tiles(void *stream, const tile_product_args
 typedef struct page_build_args {
   rocspx_matrix_desc matrix;
   csr_tiles tiles;
-  int capacity;
   paged_pattern paged;
 } page_build_args;
 

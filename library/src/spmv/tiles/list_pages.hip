@@ -70,7 +70,7 @@ __device__ void list_tile_pages(const Pattern &pattern, const page_build_args &a
 #pragma unroll
   for (int pair = 0; pair < items / 2; pair++)
     if (tile.reaches(2 * pair))
-      paged.code_pairs[task * args.capacity / 2 + Tile::position(pair)] =
+      paged.code_pairs[task * paged.tile_pairs + Tile::position(pair)] =
           code(2 * pair) | code(2 * pair + 1) << 16;
   for (const int row : thread_range(tile.rows))
     paged.row_ends[tile.first_row + row] = row_ends(pattern, tile)[row];

@@ -23,7 +23,7 @@ rocspx_status estimate_gathers(const matrix_plan *plan, const plan_source *sourc
   if (source->matrix.cols > INT32_MAX)
     return ROCSPX_OK;
   SCRATCH_ARENA(scratch, plan_context(plan));
-  page_build_args args = {.matrix = source->matrix, .capacity = tile_capacity(plan)};
+  page_build_args args = {.matrix = source->matrix};
   double weight = 0;
   int64_t pages = 0;
   TRY(sample_tiles(&scratch, source, usual_tile_shape(plan, source), &args.tiles, &weight));
@@ -48,12 +48,12 @@ static rocspx_status estimate(const matrix_plan *plan, const plan_source *source
 
 static rocspx_status prepare(matrix_plan *plan, const plan_source *source, bool *accepted) {
   const rocspx_matrix_desc *csr = &source->matrix;
-  page_build_args args = {.matrix = *csr, .capacity = tile_capacity(plan)};
+  page_build_args args = {.matrix = *csr, .paged.tile_pairs = tile_capacity(plan) / 2};
   paged_pattern *paged = &args.paged;
   int64_t pages = 0;
   TRY(cut_into_tiles(plan, source, usual_tile_shape(plan, source), &args.tiles));
   TRY(count_pages(&plan->base.memory, &args, &pages));
-  TRY(arena_allocate(&plan->base.memory, args.tiles.count * args.capacity / 2,
+  TRY(arena_allocate(&plan->base.memory, args.tiles.count * paged->tile_pairs,
                      sizeof *paged->code_pairs, &paged->code_pairs));
   TRY(arena_allocate(&plan->base.memory, csr->rows, sizeof *paged->row_ends, &paged->row_ends));
   TRY(arena_allocate(&plan->base.memory, pages, sizeof *paged->pages, &paged->pages));

@@ -7,6 +7,9 @@ enum {
   /* Slack is room that the average tile leaves unused. Up to this share of a tile, that costs less
    * than the second launch that cut rows need. */
   LARGEST_SLACK_DIVISOR = 4,
+  /* The share where the tiles are resident together even so, and launches set the time. */
+  SMALL_MATRIX_SLACK_DIVISOR = 2,
+  RESIDENT_TILES = 8, /* on a multiprocessor */
   /* A row of this many tiles runs through a good part of x on its own. */
   LONG_ROW_TILES = 16,
   MOST_SAMPLED_TILES = 512,
@@ -17,11 +20,26 @@ int tile_capacity(const matrix_plan *plan) {
   return TILE_CAPACITY(plan_vector_bytes(plan));
 }
 
+/* The product ends with the busiest multiprocessor. So tiles shrink until each one has as many, but
+ * by no more than half, and not so far that a row could cover a whole tile. */
+static tile_shape balanced(tile_shape shape, int64_t multiprocessor_steps) {
+  const int64_t tiles = divide_up_int64(multiprocessor_steps, shape.steps);
+  const int64_t fewest_steps = max_int64(shape.steps / 2, shape.slack);
+  shape.steps = max_int64(divide_up_int64(multiprocessor_steps, tiles), fewest_steps);
+  return shape;
+}
+
 tile_shape usual_tile_shape(const matrix_plan *plan, const plan_source *source) {
   const int64_t capacity = tile_capacity(plan) - TILE_ALIGNMENT;
   const int64_t longest_row = source->pattern.longest_row;
-  const int64_t slack = longest_row > capacity / LARGEST_SLACK_DIVISOR ? 0 : longest_row;
-  return (tile_shape){.steps = capacity - slack, .slack = slack};
+  const int64_t multiprocessor_steps =
+      divide_up_int64(max_int64(source->matrix.nnz + source->matrix.rows, 1),
+                      plan_context(plan)->properties.multiprocessors);
+  const bool is_small = multiprocessor_steps <= RESIDENT_TILES * (capacity - longest_row);
+  const int64_t most_slack =
+      capacity / (is_small ? SMALL_MATRIX_SLACK_DIVISOR : LARGEST_SLACK_DIVISOR);
+  const int64_t slack = longest_row > most_slack ? 0 : longest_row;
+  return balanced((tile_shape){.steps = capacity - slack, .slack = slack}, multiprocessor_steps);
 }
 
 static find_tiles_args describe_cut(const plan_source *source, tile_shape shape) {

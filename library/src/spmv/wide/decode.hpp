@@ -77,8 +77,8 @@ private:
 
   __device__ __forceinline__ void decode_pages() const {
     const paged_pattern &paged = layout_.paged;
-    const auto *codes = reinterpret_cast<const uint16_t *>(paged.code_pairs) +
-                        task_ * (layout_.tiles.capacity + TILE_ALIGNMENT);
+    const auto *codes =
+        reinterpret_cast<const uint16_t *>(paged.code_pairs + task_ * paged.tile_pairs);
     const int32_t *pages = paged.pages + paged.page_starts[task_];
     const Value *own_values = values_in_csr_order();
     rows_.template fill_entries<full_batch>(skew(), [&](int position) {
