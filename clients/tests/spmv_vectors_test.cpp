@@ -43,6 +43,17 @@ TEST_P(SpmvVectorCounts, TakesSeveralSlabsAndLaunches) {
   }
 }
 
+class SpmvUnalignedRows : public SpmvVectors {};
+
+// Each kind of share at both ends of its counts. 385 has a last slab that is a load shorter.
+TEST_P(SpmvUnalignedRows, TakesEachKindOfShare) {
+  for (const int64_t vectors : {9, 37, 47, 49, 79, 81, 95, 97, 127, 129, 159, 161, 385}) {
+    Layout layout = {vectors, true};
+    layout.tuned_for = vectors;
+    EXPECT_TRUE(is_right_with(layout));
+  }
+}
+
 TEST_P(SpmvVectors, APlanForOneVectorTakesMany) {
   EXPECT_TRUE(is_right_with({20, true}));
   EXPECT_TRUE(is_right_with({5, true, 2}));
@@ -78,5 +89,10 @@ INSTANTIATE_TEST_SUITE_P(
                     std::tuple{forward, ROCSPX_C64}, std::tuple{scattered, ROCSPX_C64},
                     std::tuple{compensated, ROCSPX_F32}, std::tuple{panels, ROCSPX_F64}),
     ProductTest::name);
+
+INSTANTIATE_TEST_SUITE_P(, SpmvUnalignedRows,
+                         testing::Values(std::tuple{forward, ROCSPX_F32},
+                                         std::tuple{forward, ROCSPX_F64}),
+                         ProductTest::name);
 
 } // namespace

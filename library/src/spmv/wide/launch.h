@@ -24,7 +24,9 @@
 
 enum {
   WIDE_MOST_THREADS = 512,
-  WIDE_THREAD_BYTES = 16 /* the most of a row of x that one thread takes */
+  WIDE_THREAD_BYTES = 16,      /* what a thread takes of an aligned row of x */
+  WIDE_ROW_LANES = 32,         /* that share a long row of floats which is not aligned */
+  WIDE_UNALIGNED_VECTORS = 160 /* the most in a slab of those */
 };
 
 /* The vectors that a thread takes where one load cannot fetch them: as many as its registers hold

@@ -44,7 +44,7 @@ struct Pieces {
 template <typename Value, typename Vector, typename Share>
 struct SlabProduct {
   static constexpr int width = Share::width;
-  static constexpr int batch = sizeof(Value) <= 8 ? 8 : 4; // what the registers hold
+  static constexpr int batch = smaller(Share::longest_batch, sizeof(Value) <= 8 ? 8 : 4);
   using Rows = StagedRows<Value>;
 
   const Rows &rows;
@@ -149,7 +149,7 @@ struct SlabProduct {
 };
 
 template <typename Value, typename Vector, typename Share>
-__global__ void LAUNCH_BOUNDS(WIDE_MOST_THREADS, 2)
+__global__ void LAUNCH_BOUNDS(WIDE_MOST_THREADS, Share::resident_blocks)
     multiply_wide(int64_t first_block, row_layout layout, wide_shape shape,
                   Operands<Vector> operands) {
   const TileSlab own(layout, shape, first_block + blockIdx.x);
@@ -165,7 +165,7 @@ __global__ void LAUNCH_BOUNDS(WIDE_MOST_THREADS, 2)
                                has_slots(layout));
   TileDecoder<Value>(layout, tile, own.task, rows).decode();
 
-  const ThreadGroups groups(divide_up(shape.slab_vectors, Share::width));
+  const ThreadGroups groups(Share::count_members(shape.slab_vectors));
   const SlabPlace place = {groups.member, groups.members, own.first_vector,
                            smaller(own.first_vector + shape.slab_vectors, product.vectors)};
   const Pieces pieces = {shape.log2_piece};
@@ -182,12 +182,42 @@ __global__ void LAUNCH_BOUNDS(WIDE_MOST_THREADS, 2)
   }
 }
 
+template <typename Real, int step, typename Size>
+constexpr auto multiply_unaligned = multiply_wide<Real, Real, UnalignedShare<Real, step, Size>>;
+
+// A step of 1 gains only where one slab spans the rows of x, so that these follow one another.
+template <typename Real>
+auto choose_unaligned_kernel(const wide_shape &shape) {
+  constexpr bool is_float = std::is_same_v<Real, float>;
+  const int vectors = shape.slab_vectors;
+  if constexpr (is_float) {
+    constexpr int lanes = WIDE_ROW_LANES;
+    static_assert(WIDE_UNALIGNED_VECTORS == 5 * lanes);
+    if (vectors > 4 * lanes)
+      return multiply_unaligned<Real, lanes, ShareSize<5, 4>>;
+    if (vectors > 3 * lanes)
+      return multiply_unaligned<Real, lanes, ShareSize<4, 4>>;
+    if (vectors > 5 * lanes / 2)
+      return multiply_unaligned<Real, lanes, ShareSize<3>>;
+    if (vectors > 3 * lanes / 2 && shape.slabs == 1)
+      return multiply_unaligned<Real, 1, ShareSize<5, 4>>;
+  }
+  if (vectors >= 3 && shape.slabs == 1)
+    return multiply_unaligned<Real, 1, ShareSize<3, 4, is_float ? 3 : 2>>;
+  return multiply_wide<Real, Real, SpreadShare<Real>>;
+}
+
 template <typename Value, typename Vector>
-auto choose_wide_kernel(const spmv_operands &operands) {
+auto choose_wide_kernel(const wide_args &args) {
+  const spmv_operands &operands = args.operands;
   using Adjacent = AdjacentShare<Vector>;
   if constexpr (Adjacent::width > 1) {
     if (Adjacent::suits(operands.x) && Adjacent::suits(operands.y))
       return multiply_wide<Value, Vector, Adjacent>;
+  }
+  if constexpr (std::is_same_v<Value, Vector> && !is_complex<Vector>) {
+    if (operands.x.col_stride == 1 && operands.y.col_stride == 1)
+      return choose_unaligned_kernel<Vector>(args.shape);
   }
   return multiply_wide<Value, Vector, SpreadShare<Vector>>;
 }
@@ -198,10 +228,9 @@ EXTERN_C device_error launch_multiply_wide(void *stream, const wide_args *args) 
   return with_product_types(
       args->layout.value_type, args->operands.y.type, [&](auto value, auto vector) {
         using Vector = TypeOf<decltype(vector)>;
-        return launch_block_per_task(
-            choose_wide_kernel<TypeOf<decltype(value)>, Vector>(args->operands),
-            launch_shape_of(*args).dependent(), stream, args->layout, args->shape,
-            Operands<Vector>(args->operands));
+        return launch_block_per_task(choose_wide_kernel<TypeOf<decltype(value)>, Vector>(*args),
+                                     launch_shape_of(*args).dependent(), stream, args->layout,
+                                     args->shape, Operands<Vector>(args->operands));
       });
 }
 

@@ -34,6 +34,14 @@ static wide_shape choose_slabs(const matrix_plan *plan, const rocspx_dense *x) {
   return slabs_of(divide_up_int64(threads, slabs) * per_thread, x);
 }
 
+/* Rows of floats that cannot be aligned are loaded best by a whole warp, from one wide slab. */
+static wide_shape choose_gathered_slabs(const matrix_plan *plan, const rocspx_dense *x) {
+  if (x->type != ROCSPX_F32 || !is_interleaved(x) ||
+      x->cols * plan_vector_bytes(plan) % WIDE_THREAD_BYTES == 0)
+    return choose_slabs(plan, x);
+  return slabs_of(divide_up_int64(x->cols, divide_up_int64(x->cols, WIDE_UNALIGNED_VECTORS)), x);
+}
+
 /* Each step of the merge path takes an entry or a row's bounds, and there are two outer bounds. */
 static int64_t staged_bytes(const row_layout *layout) {
   return (layout->tiles.capacity + 1) *
@@ -68,9 +76,12 @@ static int threads_to_fill(const matrix_plan *plan, int64_t blocks) {
 /* With short rows, the tiles that are resident span many rows, and wide slabs of those overflow the
  * last cache. Larger blocks keep fewer tiles resident. */
 static int choose_threads(const matrix_plan *plan, const csr_tiles *tiles, wide_shape shape) {
+  const int64_t slab_bytes = shape.slab_vectors * plan_vector_bytes(plan);
+  if (slab_bytes < SLAB_BYTES / 4) /* it has more groups than a tile of long rows can use */
+    return USUAL_THREADS;
   const bool has_short_rows =
       shape.partial_bytes == 0 && tiles->count * tiles->capacity < SHORT_ROW * plan->base.rows;
-  const bool is_full = shape.slab_vectors * plan_vector_bytes(plan) > SLAB_BYTES * 3 / 4;
+  const bool is_full = slab_bytes > SLAB_BYTES * 3 / 4;
   return has_short_rows && is_full ? WIDE_MOST_THREADS
                                    : threads_to_fill(plan, tiles->count * shape.slabs);
 }
@@ -80,7 +91,7 @@ static rocspx_status gather(const matrix_plan *plan, wide_args *args, const spmv
   const int64_t batch = tiles->carries != NULL ? tiles->carried_vectors : all->y.cols;
   for (int64_t first = 0; first < all->y.cols; first += batch) {
     args->operands = some_vectors(all, first, batch);
-    args->shape = choose_slabs(plan, &args->operands.x);
+    args->shape = choose_gathered_slabs(plan, &args->operands.x);
     choose_pieces(plan, &args->layout, &args->shape);
     args->shape.threads = choose_threads(plan, tiles, args->shape);
     TRY_DEVICE(launch_multiply_wide(plan_stream(plan), args));
