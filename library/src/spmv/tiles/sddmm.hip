@@ -108,7 +108,7 @@ __global__ void LAUNCH_BOUNDS(sampling_threads, resident_blocks<Value>)
     sample_products(int64_t first_task, sddmm_args args, Factors<Value> factors,
                     Scalar<Value> given_alpha, Scalar<Value> given_beta) {
   const int64_t task = first_task + blockIdx.x;
-  const int64_t number = args.parts == 1 ? task : task / args.parts;
+  const int64_t number = task / args.parts;
   const csr_tile tile = args.tiles.tiles[number];
   const TilePart part(tile, static_cast<int>(task - number * args.parts), args.parts);
   part.stage(args.matrix, tile.rows + (tile.first_row + tile.rows < args.matrix.rows ? 1 : 0));

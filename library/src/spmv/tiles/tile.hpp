@@ -149,10 +149,8 @@ __device__ inline void carry(const csr_tiles &tiles, const csr_tile &tile, int s
 template <typename Vector, typename Sum>
 __device__ __forceinline__ void deliver(const Product<Vector> &product, const csr_tiles &tiles,
                                         const csr_tile &tile, int segment, int vector, Sum sum) {
-  if (segment == tile.rows)
-    Carries<Sum>(tiles, vector).tails[tile.number] = sum;
-  else if (segment == 0 && tile.carried_in > 0)
-    Carries<Sum>(tiles, vector).heads[tile.number] = sum;
+  if (is_carried(tile, segment))
+    carry(tiles, tile, segment, vector, sum);
   else
     product.of_vector(vector).finish_row(tile.first_row + segment, rounded(sum));
 }
