@@ -6,7 +6,7 @@
 // but a multiply-add in a register is several times cheaper than an update of shared memory, and
 // samples in one cell cannot conflict.
 //
-// A box takes a team of 32 lanes, or 8 if it is flat. The teams of a warp take different samples.
+// A box takes a group of 32 lanes, or 8 if it is flat. The groups of a warp take different samples.
 #pragma once
 
 #include "device/lanes.hpp"
@@ -62,11 +62,11 @@ public:
 
   __device__ explicit BoxSums(const grid_shape &grid) : shape_(grid) {
     const int log2_line_lanes = shape_.log2_length - 1;
-    const int log2_team_lanes = log2_line_lanes + (shape_.planes > 1 ? 3 : 0);
+    const int log2_group_lanes = log2_line_lanes + (shape_.planes > 1 ? 3 : 0);
     column_ = (lane_index() * lane_columns) & (shape_.length() - 1);
     plane_ = (lane_index() >> log2_line_lanes) & (shape_.planes - 1);
-    team_ = lane_index() >> log2_team_lanes;
-    teams_ = warp_lanes() >> log2_team_lanes;
+    group_ = lane_index() >> log2_group_lanes;
+    groups_ = warp_lanes() >> log2_group_lanes;
   }
 
   // Stages a sample in this slot. put(axis, cell of its window, weight, the box's weights along
@@ -94,7 +94,7 @@ public:
     __syncthreads();
     const auto *staged = shared_memory<StagedSample<Value>>();
 #pragma unroll 1
-    for (const auto *sample = staged + team_; sample < staged + count; sample += teams_) {
+    for (const auto *sample = staged + group_; sample < staged + count; sample += groups_) {
       const auto columns = load_pair(sample->weights + shape_.first_weight(2) + column_);
       const Value of_plane = sample->weights[shape_.first_weight(0) + plane_] * sample->value;
 #pragma unroll
@@ -108,12 +108,12 @@ public:
     __syncthreads();
   }
 
-  // Adds the teams' sums, and calls use(cell, sum) for each cell of the box, with neighbouring
+  // Adds the groups' sums, and calls use(cell, sum) for each cell of the box, with neighbouring
   // lanes on neighbouring cells. All lanes call it.
   template <typename Use>
   __device__ __forceinline__ void finish(Use use) const {
     auto *boxes = shared_memory<Value>();
-    Value *mine = boxes + team_ * shape_.cells() + plane_ * BOX_EDGE * shape_.length() + column_;
+    Value *mine = boxes + group_ * shape_.cells() + plane_ * BOX_EDGE * shape_.length() + column_;
 #pragma unroll
     for (int row = 0; row < BOX_EDGE; row++)
 #pragma unroll
@@ -124,8 +124,8 @@ public:
     for (int cell = lane_index(); cell < shape_.cells(); cell += warp_lanes()) {
       Value sum = boxes[cell];
 #pragma unroll 1
-      for (int team = 1; team < teams_; team++)
-        sum += boxes[team * shape_.cells() + cell];
+      for (int group = 1; group < groups_; group++)
+        sum += boxes[group * shape_.cells() + cell];
       use(cell, sum);
     }
     __syncthreads();
@@ -141,8 +141,8 @@ private:
   BoxShape shape_;
   int column_; // the first of this lane's
   int plane_;
-  int team_;
-  int teams_;
+  int group_;
+  int groups_;
   Value sums_[BOX_EDGE][lane_columns] = {};
 };
 
