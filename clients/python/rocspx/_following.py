@@ -19,6 +19,8 @@ class Follower(Csr):
     def __init__(self, handle: Handle, source: Csr, compute: Callable[[Csr, Csr], None]) -> None:
         super().__init__(handle, source.device)
         self._compute = compute
+        # New values come by way of such a source, which the caller may not have kept.
+        self._link = source if isinstance(source, Follower) else None
         _followers.setdefault(source, WeakSet()).add(self)
 
     def follow(self, source: Csr) -> None:

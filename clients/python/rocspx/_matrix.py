@@ -261,8 +261,6 @@ class _Conjugate(Follower):
     def __init__(self, source: Csr) -> None:
         super().__init__(source.conjugate().handle, source, _conjugate_again)
         self.library, self.dead_end = source.library, source.dead_end
-        # New values come by way of such a source, which the caller may not have kept.
-        self._link = source if isinstance(source, Follower) else None
 
 
 def _conjugate_again(result: Csr, source: Csr) -> None:

@@ -135,7 +135,8 @@ class Habits(unittest.TestCase):
 
         def conjugates(a):
             """Some are made from a matrix that nothing else keeps."""
-            return a.H.T, a.H.T.H.T, (a.H @ a).T, rocspx.jacobi(a).H.T, rocspx.ilu(a).H.T
+            inverses = rocspx.jacobi(a).H.T, rocspx.ilu(a).H.T, rocspx.jacobi(a.H.T)
+            return a.H.T, a.H.T.H.T, (a.H @ a).T, *inverses, rocspx.jacobi(rocspx.jacobi(a))
 
         for options in ({}, {"packed": True}, {"compressed": True}):
             a = rocspx.Matrix(host, **options)
