@@ -116,9 +116,9 @@ module rocspx
   integer(c_int), parameter, public :: ROCSPX_FILE_MAX_ROWS = 2147483647
   integer(c_int), parameter, public :: ROCSPX_FSAI_MAX_ROW = 1024
   integer(c_int), parameter, public :: ROCSPX_SPAI_MAX_COLUMN = 4096
-  integer(c_int), parameter, public :: ROCSPX_MODULE_VERSION = 100
+  integer(c_int), parameter, public :: ROCSPX_MODULE_VERSION = 200
   integer(c_int), parameter, public :: ROCSPX_VERSION_MAJOR = 0
-  integer(c_int), parameter, public :: ROCSPX_VERSION_MINOR = 1
+  integer(c_int), parameter, public :: ROCSPX_VERSION_MINOR = 2
   integer(c_int), parameter, public :: ROCSPX_VERSION_PATCH = 0
   integer(c_int), parameter, public :: ROCSPX_OK = 0
   integer(c_int), parameter, public :: ROCSPX_INVALID_ARGUMENT = 1

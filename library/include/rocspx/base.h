@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #define ROCSPX_VERSION_MAJOR 0
-#define ROCSPX_VERSION_MINOR 1
+#define ROCSPX_VERSION_MINOR 2
 #define ROCSPX_VERSION_PATCH 0
 #define ROCSPX_VERSION                                                                             \
   (ROCSPX_VERSION_MAJOR * 10000 + ROCSPX_VERSION_MINOR * 100 + ROCSPX_VERSION_PATCH)
