@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Tries each way of getting rocspx, outside the checkout and on the emulator: the .deb, the .tar.gz,
-# FetchContent and pip. The last two take the commit at HEAD. The program is the README's example.
+# FetchContent and pip. The last two take the commit at HEAD. The programs are the README's product,
+# and the samples of multigrid and Fortran.
 source "$(dirname "$0")/common.sh"
 
 export ROCSPX_PLATFORM=emulator
@@ -22,6 +23,7 @@ build_user() {
   quietly cmake -S "$work/user" -B "$work/$1" -G Ninja "${@:2}"
   quietly cmake --build "$work/$1"
   expect_example "$work/$1/example"
+  quietly "$work/$1/heat"
   quietly "$work/$1/fortran-poisson"
 }
 
@@ -45,6 +47,8 @@ tar -xzf "$work"/packages/*.tar.gz -C "$work/tar" --strip-components 1
 read -ra flags < <(PKG_CONFIG_PATH=$work/tar/lib/pkgconfig pkg-config --cflags --libs rocspx)
 cc -std=c99 -Wall -Wextra -Werror "$work/user/example.c" "${flags[@]}" -o "$work/example"
 LD_LIBRARY_PATH=$work/tar/lib expect_example "$work/example"
+cc "$work/user/samples/heat.c" "${flags[@]}" -lm -o "$work/heat"
+LD_LIBRARY_PATH=$work/tar/lib quietly "$work/heat"
 
 # This build compiles each kernel file alone, so it fails on a missing #include that a batch hides.
 say "FetchContent"

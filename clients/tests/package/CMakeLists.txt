@@ -12,6 +12,8 @@ endif()
 
 add_executable(example example.c)
 target_link_libraries(example PRIVATE roc::rocspx)
+add_executable(heat samples/heat.c)
+target_link_libraries(heat PRIVATE roc::rocspx m)
 add_executable(poisson samples/mpi/poisson.c)
 target_link_libraries(poisson PRIVATE roc::rocspx_mpi)
 add_executable(fortran-poisson samples/fortran/poisson.f90)
