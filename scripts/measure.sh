@@ -26,7 +26,7 @@ products() {
 
 many_vectors() {
   wide() { bench "${generated[@]}" "${square[@]}" -i 200 "$@"; }
-  for vectors in 8 32 33 128; do wide -r s --vectors $vectors; done
+  for vectors in 8 9 16 17 32 33 64 65 128 129; do wide -r s --vectors $vectors; done
   wide -r s --vectors 32 --plan packed
   wide -r s --vectors 32 --order column
   wide -r d --vectors 32
@@ -42,7 +42,13 @@ analytics() {
   for function in bfs sssp pagerank components triangles; do
     bench -f $function -r s "${graphs[@]}"
   done
+  for function in bfs sssp; do # from the vertex with the most edges, as Gunrock was run
+    bench -f $function -r s "$folder/cnr-2000.mtx" --source 217849
+    bench -f $function -r s "$folder/com-DBLP.mtx" --source 22804
+  done
 }
+
+reading() { bench -f info "$folder/landmark.mtx" "${graphs[@]}"; }
 
 solves() {
   bench -f solve --solver cg --precond amg --rhs ones --gen poisson --gen poisson:256 --gen aniso \
@@ -53,5 +59,5 @@ solves() {
 }
 
 parts=("${@:2}")
-((${#parts[@]} > 0)) || parts=(suite products many_vectors algebra analytics solves)
+((${#parts[@]} > 0)) || parts=(suite products many_vectors algebra analytics solves reading)
 for part in "${parts[@]}"; do "$part"; done

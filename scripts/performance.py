@@ -7,7 +7,7 @@ import re
 import sys
 from pathlib import Path
 
-from performance_report import charts, graphs, products, solvers
+from performance_report import charts, files, graphs, many_vectors, products, solvers
 from performance_report.cases import Run
 from performance_report.headline import headline
 
@@ -28,7 +28,8 @@ def main(paths: list[str]) -> None:
     if not paths:
         sys.exit(__doc__)
     run = Run(paths)
-    makers = headline, *products.TABLES, *solvers.TABLES, *graphs.TABLES
+    topics = products, many_vectors, solvers, graphs, files
+    makers = headline, *(maker for topic in topics for maker in topic.TABLES)
     blocks = {maker.__name__: maker(run) for maker in makers}
     fill(ROOT / "README.md", blocks)
     fill(ROOT / "docs" / "performance.md", blocks)

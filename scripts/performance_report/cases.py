@@ -10,7 +10,6 @@ Case = dict[str, Any]
 
 LAUNCH_BOUND = ("small", "medium")
 EQUATIONS = ("poisson:256", "hpcg", "diffusion", "diffusion27")
-WIDE_COUNTS = (8, 32)
 
 
 class Run:
@@ -43,10 +42,9 @@ class Run:
         """Tiled copies count only if they kept the file's values."""
         return self.select(suite=None, plan=plan, tiled=tiled, keep_values=tiled, vectors=1)
 
-    def wide(self, vectors: int) -> list[Case]:
-        return self.select(
-            function="spmv", plan="inplace", precision="s", order="row", vectors=vectors
-        )
+    def wide(self, vectors: int, **other: object) -> list[Case]:
+        usual = {"function": "spmv", "plan": "inplace", "precision": "s", "order": "row"}
+        return self.select(**(usual | other), vectors=vectors)
 
     def multigrid(self) -> list[Case]:
         return self.select(function="solve", solver="cg", precond="amg")

@@ -30,6 +30,7 @@ def products(run: Run) -> list[Row]:
         ("Complex adjoint", gridding, "cuSPARSE's adjoint", ratios(adjoint, "cusparse_adjoint")),
         ("The same", gridding, "cuSPARSE on a stored Aᴴ", ratios(adjoint, "cusparse_stored")),
         ("32 vectors, in place", MIXED, "cuSPARSE's SpMM", ratios(run.wide(32))),
+        ("Sampled product (SDDMM)", MIXED, "cuSPARSE", ratios(run.select(function="sddmm"))),
     ]
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from .cases import WIDE_COUNTS, Case, Run, floor_share, matrix, mean_ratio, name, peer_us, ratio
+from .cases import Case, Run, floor_share, mean_ratio, name, peer_us, ratio
 from .markdown import against, micros, table, timed, times
 from .separate_runs import cufinufft_ratio, cufinufft_us
 
@@ -121,17 +121,6 @@ def adjoint(run: Run) -> str:
     return table(headings, map(row, run.select(suite="adjoint")))
 
 
-def side_by_side(columns: dict[str, list[Case]]) -> str:
-    """Each column has the same matrices."""
-    rows = [[matrix(cases[0]), *map(timed, cases)] for cases in zip(*columns.values(), strict=True)]
-    means = ["Geometric mean", *(times(mean_ratio(cases)) for cases in columns.values())]
-    return table(" | ".join(("Matrix", *columns)), [*rows, means])
-
-
-def many_vectors(run: Run) -> str:
-    return side_by_side({f"{count} vectors": run.wide(count) for count in WIDE_COUNTS})
-
-
 def gridding(run: Run) -> str:
     def row(case: Case) -> list[str]:
         return [
@@ -148,4 +137,4 @@ def gridding(run: Run) -> str:
     return table(headings, map(row, run.select(suite="gridding")))
 
 
-TABLES = real, own_size, equations, in_place, packed, formats, adjoint, many_vectors, gridding
+TABLES = real, own_size, equations, in_place, packed, formats, adjoint, gridding

@@ -28,6 +28,13 @@ CUFINUFFT_US = {
     ("nufft3d_large", True): {1: 8_529, 8: 68_259},
 }
 
+# The searches start from the vertex with the most edges. For PageRank it is one iteration.
+GUNROCK_US = {
+    "bfs": {"cnr-2000": 2_213, "com-DBLP": 876},
+    "sssp": {"cnr-2000": 2_963, "com-DBLP": 1_105},
+    "pagerank": {"cnr-2000": 199, "com-DBLP": 111},
+}
+
 
 def hypre_ratio(case: Case) -> float:
     return HYPRE[matrix(case)].total_us / float(case["total_us"])
