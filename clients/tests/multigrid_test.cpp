@@ -131,6 +131,29 @@ TEST_F(Multigrid, SingularSystemsWithJumps) {
     }
 }
 
+// The cycle magnifies whatever rounding leaves of the constants in a residual.
+TEST_F(Multigrid, AFixedCountOnASingularSystemIsNoFailure) {
+  constexpr int64_t rows = 12 * 12;
+  for (const rocspx_type type : {ROCSPX_F32, ROCSPX_F64})
+    for (const rocspx_solve_method method : {ROCSPX_CG, ROCSPX_MINRES}) {
+      const auto conductivity = [](int64_t cell) { return 0.3 + static_cast<double>(cell % 7); };
+      System system(context(),
+                    HostMatrix(rows, rows, diffusion_grid(12, conductivity), plain_types(type)),
+                    method);
+      for (int64_t row = 0; row < rows; row++)
+        system.b.set(row, {static_cast<long double>(row), 0});
+      Vectors constants(context(), type, rows, {}, 0);
+      constants.fill({1, 0});
+      constants.upload();
+      must(create(system.matrix));
+      system.preconditioner = operator_of(plan);
+      system.options.null_space = constants.device();
+      system.options.iterations = 50;
+      ASSERT_OK(system.solve());
+      EXPECT_LT(system.report.residual, is_single_type(type) ? 1e-3 : 1e-12);
+    }
+}
+
 // Each small component collapses to one unknown, whose diagonal entry is only rounding.
 TEST_F(Multigrid, LaplacianOfManyComponentsAndIsolatedVertices) {
   constexpr int64_t components = 150;

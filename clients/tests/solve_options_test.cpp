@@ -207,6 +207,34 @@ TEST_P(SolveOptions, ProjectsOutANullSpace) {
   }
 }
 
+// A smooth b makes x large, and with it the rounding that falls into the null space.
+TEST_P(SolveOptions, WithANullSpaceACountMayRunFarPastTheRounding) {
+  constexpr int64_t rows = 26;
+  for (const rocspx_type type : {ROCSPX_F32, ROCSPX_F64})
+    for (int variant = 0; variant < 3; variant++) {
+      SCOPED_TRACE(testing::Message() << precision_letter(type) << " " << variant);
+      System system =
+          system_of(HostMatrix(rows, rows, neumann_grid(rows, 1, 0.37), plain_types(type)));
+      for (int64_t row = 0; row < rows; row++)
+        system.b.set(row, {std::sqrt(row + 0.5L), 0});
+      Vectors constants(context(), type, rows, {}, 0);
+      constants.fill({1, 0});
+      constants.upload();
+      system.options.null_space = constants.device();
+      system.options.iterations = 150;
+      if (variant == 1)
+        system.use_jacobi();
+      if (variant == 2)
+        measure_preconditioned(system);
+      ASSERT_OK(system.solve());
+      const HostVector x = downloaded(system.x);
+      const double rounding = is_single_type(type) ? 1e-6 : 1e-15;
+      EXPECT_LT(system.report.residual, 1000 * rounding);
+      EXPECT_LT(std::abs(std::accumulate(x.begin(), x.end(), HostVector::value_type())),
+                10 * rounding * norm_of(x));
+    }
+}
+
 TEST_P(SolveOptions, TakesAPreconditionerOfSinglePrecision) {
   for (const auto &[type, single] : {std::pair{ROCSPX_F64, ROCSPX_F32}, {ROCSPX_C64, ROCSPX_C32}}) {
     System system = system_of(HostMatrix(35, 35, tridiagonal(35, -1, 2.3, -1), plain_types(type)));
@@ -268,6 +296,22 @@ TEST_F(SolveMethods, ANullSpaceKeepsTheSolutionOfAnUnsymmetricSystem) {
   system.options.null_space = any.device();
   ASSERT_OK(system.solve());
   EXPECT_LT(norm_of(column_of(system.b.host()) - system.host * downloaded(system.x)), 1e-7);
+}
+
+TEST_F(SolveMethods, ANullSpaceDoesNotExcuseAnIndefinitePreconditioner) {
+  for (const rocspx_solve_method method : {ROCSPX_CG, ROCSPX_MINRES}) {
+    System system(context(), HostMatrix(20, 20, neumann_grid(5, 4)), method);
+    Vectors constants(context(), ROCSPX_F64, 20, {}, 0);
+    constants.fill({1, 0});
+    constants.upload();
+    system.options.null_space = constants.device();
+    system.options.iterations = 100;
+    Entries signs;
+    for (int64_t row = 0; row < 20; row++)
+      signs.push_back({row, row, row % 4 == 0 ? -1.0 : 1.0});
+    system.precondition_with(HostMatrix(20, 20, signs).upload(context()).release());
+    EXPECT_FAILS(system.solve(), ROCSPX_BREAKDOWN, "preconditioner is not positive definite");
+  }
 }
 
 TEST_F(SolveMethods, FgmresTakesASolveAsItsPreconditioner) {

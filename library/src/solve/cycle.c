@@ -58,8 +58,7 @@ rocspx_status set_first_iterate(column_solver *solve, solve_history *history) {
  * method can form any step's correction, the step is the last or the best. */
 static rocspx_status try_step(const column_solver *solve, solve_history *history, int64_t step) {
   const krylov_state *state = &history->state;
-  const void *correction =
-      solve->work.corrections[step == state->steps ? state->latest : state->best];
+  void *correction = solve->work.corrections[step == state->steps ? state->latest : state->best];
   if (solve->method->form_correction != NULL)
     TRY(run_sweep(solve, solve->method->form_correction,
                   (pass_args){.vector = correction_basis(solve), .count = step}));
@@ -67,6 +66,8 @@ static rocspx_status try_step(const column_solver *solve, solve_history *history
     TRY(apply_scaled(alone(solve), MAP_PRECONDITIONER, correction, solve->work.product));
     correction = solve->work.product;
   }
+  /* Rounding lets a correction grow in the null space, where no residual shows it. */
+  TRY(remove_null_space_twice(solve, correction));
   TRY(run_sweep(solve, launch_add_correction,
                 (pass_args){.vector = correction, .exponent = history->correction_exponent}));
   TRY(evaluate(solve, &history->current));

@@ -7,7 +7,7 @@
 
 /* What a projection leaves of a vector is taken for rounding below this many epsilons. For the
  * null space's own vectors, rounding in the caller's arithmetic counts too. */
-enum { ROUNDINGS_OF_B = 4, ROUNDINGS_OF_BASIS = 64 };
+enum { ROUNDINGS_OF_RESIDUAL = 4, ROUNDINGS_OF_BASIS = 64 };
 
 static bool is_rounding(const column_solver *solve, vector_norm rest, vector_norm whole,
                         int roundings) {
@@ -47,17 +47,21 @@ rocspx_status orthonormalise_null_space(column_solver *solve) {
   return ROCSPX_OK;
 }
 
-rocspx_status project_b(column_solver *solve) {
-  if (solve->null_count == 0 || !is_usable(solve->b_norm))
-    return ROCSPX_OK;
-  krylov_work *work = &solve->work;
-  void *projected = solve->extra.projected_b;
+rocspx_status project_residual(const column_solver *solve, void *projected, vector_norm *norm) {
   vector_norm rest;
   TRY(run_sweep(solve, launch_form_residual, (pass_args){.result = projected}));
   TRY(remove_null_space_twice(solve, projected));
   TRY(measure_vector(solve, projected, &rest));
-  work->b = rocspx_vector(work->b.type, work->b.rows, projected);
+  *norm = is_rounding(solve, rest, *norm, ROUNDINGS_OF_RESIDUAL) ? (vector_norm){0} : rest;
+  return ROCSPX_OK;
+}
+
+rocspx_status project_b(column_solver *solve) {
+  if (solve->null_count == 0 || !is_usable(solve->b_norm))
+    return ROCSPX_OK;
+  krylov_work *work = &solve->work;
+  TRY(project_residual(solve, solve->extra.projected_b, &solve->b_norm));
+  work->b = rocspx_vector(work->b.type, work->b.rows, solve->extra.projected_b);
   work->b_exponent = 0;
-  solve->b_norm = is_rounding(solve, rest, solve->b_norm, ROUNDINGS_OF_B) ? (vector_norm){0} : rest;
   return ROCSPX_OK;
 }

@@ -11,3 +11,7 @@ rocspx_status orthonormalise_null_space(column_solver *solve);
 
 /* Replaces the work's b and b_norm, once that is set, with those of P * b. */
 rocspx_status project_b(column_solver *solve);
+
+/* Writes b less the product, with no part in the null space. The norm is that of the whole on
+ * entry, and then that of what is left, or zero if that is only rounding. */
+rocspx_status project_residual(const column_solver *solve, void *projected, vector_norm *norm);

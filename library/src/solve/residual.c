@@ -17,17 +17,26 @@ static int measuring_exponent(const column_solver *solve, const evaluation *curr
   return solve->maps[measuring_map(solve)].input_exponent - current->plain_norm.exponent;
 }
 
+static rocspx_status form_scaled_residual(const column_solver *solve, const evaluation *current,
+                                          pass_args args) {
+  const column_solver rows = over_rows(solve);
+  args.vector = current->projected;
+  args.factor = 1;
+  return run_sweep(&rows, args.vector != NULL ? launch_scale_vector : launch_form_residual, args);
+}
+
 /* Sets the measured norm, given the plain one. */
 static rocspx_status measure_further(const column_solver *solve, evaluation *result) {
+  const double size = result->plain_norm.fraction;
   result->measured_norm = result->plain_norm;
-  if (solve->measure == MEASURE_PLAIN || !isfinite(result->plain_norm.fraction))
+  if (solve->measure == MEASURE_PLAIN || !isfinite(size) ||
+      (size == 0 && result->projected != NULL))
     return ROCSPX_OK;
-  const column_solver rows = over_rows(solve);
   const extra_vectors *extra = &solve->extra;
   const pass_args args = {.result = extra->scaled_residual,
                           .exponent = measuring_exponent(solve, result),
                           .factor = solve->options.damping};
-  TRY(run_sweep(&rows, launch_form_residual, args));
+  TRY(form_scaled_residual(solve, result, args));
   TRY(apply_unscaled(alone(solve), measuring_map(solve), extra->scaled_residual, extra->measured));
   if (solve->measure == MEASURE_NORMAL)
     TRY(run_sweep(solve, launch_lsmr_damp_residual, args));
@@ -36,9 +45,15 @@ static rocspx_status measure_further(const column_solver *solve, evaluation *res
   return ROCSPX_OK;
 }
 
-/* The product holds A times the iterate. */
+/* The product holds A times the iterate. It and b are projected already, but a small residual is
+ * largely their rounding, and no cycle could lower the part of that in the null space. */
 static rocspx_status evaluate_product(const column_solver *solve, evaluation *result) {
   TRY(measure_residual(solve, &result->plain_norm));
+  result->projected = NULL;
+  if (solve->null_count > 0 && is_usable(result->plain_norm)) {
+    result->projected = solve->extra.projected_residual;
+    TRY(project_residual(solve, solve->extra.projected_residual, &result->plain_norm));
+  }
   TRY(measure_further(solve, result));
   result->residual = ratio_of(result->measured_norm, solve->reference_norm);
   return ROCSPX_OK;
@@ -111,5 +126,5 @@ cycle_start choose_start(const column_solver *solve, const evaluation *current) 
   const bool is_scaled = a_exponent != 0 || m_exponent != 0;
   const int gap = is_scaled ? 0 : current->plain_norm.exponent - current->measured_norm.exponent;
   const int exponent = solve->residual_exponent - current->plain_norm.exponent + gap / 2;
-  return (cycle_start){NULL, exponent, a_exponent - exponent};
+  return (cycle_start){current->projected, exponent, a_exponent - exponent};
 }

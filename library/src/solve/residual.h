@@ -8,6 +8,7 @@ typedef struct evaluation {
   double residual;           /* relative, as in the report */
   vector_norm plain_norm;    /* of b - A * x */
   vector_norm measured_norm; /* of the vector that the tolerance is for */
+  const void *projected;     /* b - A * x, if a null space has been taken out of it */
 } evaluation;
 
 /* The first of a solve, while the work is all zeros. It sets the solver's norms and tolerance. */

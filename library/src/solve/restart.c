@@ -20,6 +20,9 @@ enum {
 /* A cycle that diverged is worth repeating only if it first brought the best residual this low. */
 #define WORTHWHILE_GAIN 0.9
 
+/* A cycle on a singular system gains at least this before rounding ends it, even in a float. */
+#define FAR_BELOW_START 0.01
+
 typedef struct restarts {
   solve_history *history;
   krylov_stop stop;  /* of the latest cycle */
@@ -111,6 +114,15 @@ static rocspx_status restart_with_scaling(column_solver *solve, restarts *run) {
   return return_to_best(solve, run->history);
 }
 
+/* The rounding of a cycle's first residuals stays in the null space. Once the rest has fallen far
+ * enough, it decides the sign of the inner product with M. That is as far as the cycle can go, and
+ * says nothing of M. One that is indefinite shows it again in the next cycle. */
+static krylov_stop interpret_stop(const column_solver *solve, const krylov_state *state) {
+  const bool is_rounding = state->stop == STOP_INDEFINITE_PRECONDITIONER && solve->null_count > 0 &&
+                           state->residual < FAR_BELOW_START * state->initial_residual;
+  return is_rounding ? STOP_AT_TARGET : state->stop;
+}
+
 /* Ends a cycle, and chooses how the next one starts. */
 static rocspx_status advance(column_solver *solve, restarts *run) {
   solve_history *history = run->history;
@@ -118,7 +130,7 @@ static rocspx_status advance(column_solver *solve, restarts *run) {
   TRY(end_cycle(solve, history));
   if (has_converged(solve, history))
     return ROCSPX_OK;
-  run->stop = history->state.stop;
+  run->stop = interpret_stop(solve, &history->state);
   if (!solve->has_measured_gains &&
       (run->stop == STOP_NEEDS_SCALING || run->stop == STOP_NOT_FINITE))
     return restart_with_scaling(solve, run);

@@ -74,6 +74,7 @@ typedef struct extra_vectors {
   void *narrow[2];         /* the input and the output of a preconditioner of single precision */
   void *between;           /* from an operator's first plan to its second */
   void *projected_b;
+  void *projected_residual;
   void *null_weights; /* a number for each vector of the null space */
 } extra_vectors;
 

@@ -61,6 +61,7 @@ static void place_system_vectors(column_solver *solve, layout *arrays) {
   extra->scaled_residual = place(arrays, solve->measure != MEASURE_PLAIN, row_bytes);
   extra->measured = is_normal ? solve->work.product
                               : place(arrays, solve->measure == MEASURE_PRECONDITIONED, bytes);
+  extra->projected_residual = place(arrays, solve->options.null_space.cols > 0, bytes);
   for (int which = 0; which < 2; which++)
     extra->narrow[which] = place(arrays, has_narrow_preconditioner(solve), bytes / 2);
 }
