@@ -213,7 +213,7 @@ TEST_F(SolveArguments, RefuseBadOperators) {
   expect_refused("a has both", [](SolveCall &call) {
     call.a.apply = [](void *, rocspx_dense, rocspx_dense) { return ROCSPX_OK; };
   });
-  expect_refused("a is 9 x 8, which is not square",
+  expect_refused("a is 9 x 8, which is not square, but b and x both have 8 rows",
                  [&](SolveCall &call) { call.a.plan = tall.get(); });
   expect_refused("a->second_plan is 9 x 8, but its input has 9",
                  [&](SolveCall &call) { call.a = operator_of(tall, tall); });

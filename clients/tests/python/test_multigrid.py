@@ -71,6 +71,8 @@ class Multigrid(unittest.TestCase):
     def test_it_names_a_bad_argument(self):
         with self.assertRaisesRegex(rocspx.Error, "near_null has 3 rows"):
             rocspx.amg(grid(), near_null=np.ones((3, 2)))
+        with self.assertRaisesRegex(rocspx.Error, "has 2 rows.*give its vectors as columns"):
+            rocspx.amg(grid(), near_null=[np.ones(256), np.arange(256)])
         with self.assertRaisesRegex(rocspx.Error, "does not divide"):
             rocspx.amg(grid(), block_size=3)
 

@@ -129,10 +129,11 @@ static rocspx_status settle_count(int64_t *count, int64_t usual, int64_t most, c
 static rocspx_status check_near_null(const rocspx_matrix *matrix, rocspx_dense *near_null) {
   if (near_null->cols == 0)
     return ROCSPX_OK;
-  TRY(settle_count(&near_null->cols, 0, ROCSPX_AMG_MAX_NEAR_NULL, "near_null.cols"));
   REQUIRE_ARGUMENT(near_null->rows == matrix->desc.rows,
-                   "options->near_null has %" PRId64 " rows, but the matrix has %" PRId64,
+                   "options->near_null has %" PRId64 " rows, but the matrix has %" PRId64
+                   "; give its vectors as columns",
                    near_null->rows, matrix->desc.rows);
+  TRY(settle_count(&near_null->cols, 0, ROCSPX_AMG_MAX_NEAR_NULL, "near_null.cols"));
   REQUIRE_ARGUMENT(type_is_floating(near_null->type) && (type_is_complex(matrix->desc.value_type) ||
                                                          !type_is_complex(near_null->type)),
                    "options->near_null is of %s, which does not suit values of %s",

@@ -51,8 +51,9 @@ rocspx_status fit_operator(linear_map *map, const rocspx_dense *x, const rocspx_
     TRY(check_plan(map, map->given.second_plan, "second_plan", x->type, &length));
   }
   REQUIRE_ARGUMENT(length == y->rows || x->rows != y->rows,
-                   "%s is %" PRId64 " x %" PRId64 ", which is not square", map->name, length,
-                   x->rows);
+                   "%s is %" PRId64 " x %" PRId64 ", which is not square, but b and x both have "
+                   "%" PRId64 " rows",
+                   map->name, length, x->rows, x->rows);
   REQUIRE_ARGUMENT(length == y->rows,
                    "%s is %" PRId64 " x %" PRId64 ", but its result needs %" PRId64 " rows",
                    map->name, length, x->rows, y->rows);
