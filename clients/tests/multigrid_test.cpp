@@ -108,6 +108,18 @@ TEST_F(Multigrid, AnisotropyConvectionAndSingularSystems) {
   EXPECT_LE(iterations_on(HostMatrix(size, size, neumann_grid(side, side, 0.1))), 14);
 }
 
+TEST_F(Multigrid, DegreeOneToleratesStrongConvection) {
+  constexpr double speed = 20;
+  Entries entries = grounded_grid(side, side);
+  for (int64_t cell = 0; cell < size; cell++) {
+    entries.push_back({cell, cell, speed});
+    if (cell >= side)
+      entries.push_back({cell, cell - side, -speed});
+  }
+  options.degree = 1;
+  EXPECT_LE(iterations_on(HostMatrix(size, size, entries), ROCSPX_GMRES), 25);
+}
+
 TEST_F(Multigrid, JumpsInTheCoefficientsCostNoIterations) {
   const auto islands = [](int64_t cell) { return cell % 8 > 3 && cell / side % 8 > 3 ? 1e6 : 1; };
   const auto squares = [](int64_t cell) { return (cell / 3 + cell / side / 3) % 2 == 0 ? 1e6 : 1; };
