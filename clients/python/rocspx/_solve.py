@@ -50,7 +50,10 @@ def _as_operator(given: Any, name: str, device: int | None) -> Operator | Functi
         return given
     if is_function(given):
         return Function.of(given, name)
-    return Matrix(given, device=device if device_number_of_matrix(given) is None else None)
+    try:
+        return Matrix(given, device=device if device_number_of_matrix(given) is None else None)
+    except TypeError as error:
+        raise TypeError(f"{name} must be a matrix, an operator or a function: {error}") from error
 
 
 def _flat(a: Operator | Function, array: Array, axis: int) -> Array:

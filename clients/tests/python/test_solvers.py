@@ -209,3 +209,5 @@ class Preconditioners(unittest.TestCase):
             rocspx.spai(laplacian(2), max_steps=3)
         with self.assertRaisesRegex(TypeError, "a tuple is not a sparse matrix"):
             rocspx.solve(laplacian(2), np.ones(4), preconditioner=rocspx.spai(laplacian(2)))
+        with self.assertRaisesRegex(TypeError, "the preconditioner must be .*: a str is not"):
+            rocspx.solve(laplacian(2), np.ones(4), preconditioner="amg")
