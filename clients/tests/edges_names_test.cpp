@@ -70,6 +70,16 @@ TEST_F(EdgesNames, TellsHeadingsFromAFirstEdge) {
   EXPECT_EQ(read("person,friend\nfriend,bob\n"), (NamedEdges{"friend>bob=1"}));
 }
 
+TEST_F(EdgesNames, TakesKindsOfVertexForHeadings) {
+  for (const std::string headings :
+       {"user,friend", "user_id,friend_id", "UserID,ItemID", "Person Name,Friend Name"})
+    EXPECT_EQ(read(headings + "\nann,bob\n"), (NamedEdges{"ann>bob=1"})) << headings;
+  EXPECT_EQ(read("user friend\nann bob\n"), (NamedEdges{"ann>bob=1"}));
+  EXPECT_EQ(read("user,friend\nfriend,foe\n"), (NamedEdges{"friend>foe=1", "user>friend=1"}));
+  EXPECT_EQ(read("user7,item9\nann,bob\n"), (NamedEdges{"ann>bob=1", "user7>item9=1"}));
+  EXPECT_EQ(read("user,root\nann,bob\n"), (NamedEdges{"ann>bob=1", "user>root=1"}));
+}
+
 TEST_F(EdgesNames, NamesWhatLeavesDoubt) {
   for (const auto &[contents, text] : std::vector<std::pair<const char *, const char *>>{
            {"Oslo Rome\nNew York Rome\n", "put a name that has blanks in quotes"},

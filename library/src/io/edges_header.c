@@ -198,6 +198,7 @@ static rocspx_status read_header_of_names(line_reader *reader, const rocspx_edge
   const line_kind kind = classify(options, &fields, true);
   const bool is_sure = has_numbered_headings(&fields) || has_named_headings(options, &fields);
   const bool may_be_headings = count_numbers(&fields) == 0 && strchr(*first_edge, '{') == NULL;
+  const bool has_kinds = count_at_vertices(options, &fields, is_kind_of_vertex) == 2;
   *first_edge = keep_line(&header->stray, reader->line_number, *first_edge);
   bool is_headings = is_sure || (may_be_headings && kind == PLAIN_HEADINGS);
   if (!is_headings && kind != EDGE)
@@ -208,7 +209,7 @@ static rocspx_status read_header_of_names(line_reader *reader, const rocspx_edge
     return take_headings(reader, header);
   }
   if (header->second_edge != NULL)
-    is_headings = may_be_headings && has_telling_numbers(options, &fields);
+    is_headings = may_be_headings && (has_kinds || has_telling_numbers(options, &fields));
   if (is_headings) {
     keep_line(&header->heading_line, header->stray.number, *first_edge);
     *first_edge = header->second_edge;

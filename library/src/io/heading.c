@@ -6,6 +6,9 @@
 
 /* Each list has its words between blanks. */
 static const char vertex_words[] = " id ids node nodes vertex vertices index idx no nr num number ";
+static const char vertex_kinds[] =
+    " account actor author customer follower following follows friend item member movie neighbor "
+    "neighbour page paper person product user username ";
 /* Neo4j adds a type, as in weight:float. */
 static const char empty_words[] = " int long float double ";
 static const char edge_words[] = " edge edges link arc rel relationship row line record unnamed ";
@@ -257,6 +260,21 @@ pair_rank rank_pair(const heading *source, const heading *target) {
 bool is_explicit_pair(const char *source, const char *target) {
   const heading meanings[] = {understand_heading(source), understand_heading(target)};
   return rank_pair(&meanings[0], &meanings[1]) == EXPLICIT_PAIR;
+}
+
+bool is_kind_of_vertex(const char *text) {
+  word_list words = split_words(text);
+  int kinds = 0;
+  for (int index = 0; index < words.count; index++) {
+    char *word = words.word[index];
+    if (is_among(word, vertex_words) || is_among(word, identifier_words))
+      continue;
+    strip_vertex_words(word);
+    if (!is_among(word, vertex_kinds))
+      return false;
+    kinds++;
+  }
+  return kinds > 0;
 }
 
 bool has_disputed_direction(const heading *column) {

@@ -40,6 +40,9 @@ pair_rank rank_pair(const heading *source, const heading *target);
 /* Whether two headings are such as source and target. */
 bool is_explicit_pair(const char *source, const char *target);
 
+/* Whether the text says what a vertex is and not which, as user and friend_id do but not user7. */
+bool is_kind_of_vertex(const char *text);
+
 /* Whether people disagree on which of this heading and its partner is the source, as they do on
  * head and tail. */
 bool has_disputed_direction(const heading *column);
