@@ -26,6 +26,22 @@ TEST_P(SpmvNumbers, MatchesTheReferenceOnEveryEdgeShape) {
   }
 }
 
+// A small matrix gets shorter tiles, unless it fills one for each multiprocessor. The rows are
+// short, then the longest that are not cut, and then one that is.
+TEST_P(SpmvNumbers, MatchesTheReferenceOnFullTiles) {
+  const rocspx_context_info device = context().info();
+  const int64_t bytes = rocspx_type_size(vector_type());
+  const int64_t capacity = bytes == 4 ? 2016 : (bytes == 8 ? 1504 : 736);
+  for (const int64_t length : {int64_t{30}, capacity / 2, device.multiprocessors * capacity - 1}) {
+    const int64_t slack = length > capacity / 2 ? 0 : length;
+    const int64_t rows = device.multiprocessors * (capacity - slack) / (length + 1);
+    const Pattern pattern = storable(rows_of_lengths(std::vector<int64_t>(rows, length), 900));
+    for (const int64_t vectors : {1, 2, 8})
+      EXPECT_TRUE(product_of(pattern, {vectors, true}).is_right(scalar(2, 1), scalar(-1, 3)))
+          << " with rows of " << length << " and " << vectors << " vectors";
+  }
+}
+
 TEST_P(SpmvNumbers, MatchesTheReferenceOnRandomPatterns) {
   const std::vector<matrix_types> pairings = all_index_types(type());
   for (uint64_t seed = 0; seed < 12; seed++) {

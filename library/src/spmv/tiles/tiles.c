@@ -21,7 +21,7 @@ int tile_capacity(const matrix_plan *plan) {
 }
 
 /* The product ends with the busiest multiprocessor. So tiles shrink until each one has as many, but
- * by no more than half, and not so far that a row could cover a whole tile. */
+ * by no more than half. They stay as long as their slack, or many would be empty. */
 static tile_shape balanced(tile_shape shape, int64_t multiprocessor_steps) {
   const int64_t tiles = divide_up_int64(multiprocessor_steps, shape.steps);
   const int64_t fewest_steps = max_int64(shape.steps / 2, shape.slack);
