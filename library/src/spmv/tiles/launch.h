@@ -69,8 +69,7 @@ EXTERN_C device_error launch_tile_keys(void *stream, const tile_keys_args *args)
 enum { PAGE_BITS = 5 };
 
 typedef struct paged_pattern {
-  /* A thread's codes for two items in one word. Null where the matrix's own pattern is to be read.
-   */
+  /* A thread's codes for two items in one word. Null to read the matrix's own pattern. */
   uint32_t *code_pairs;
   int tile_pairs;       /* that each tile has room for: half of TILE_CAPACITY */
   uint16_t *row_ends;   /* one a row, from the aligned start of the tile that ends it */
