@@ -154,9 +154,7 @@ TEST_F(Multigrid, AFixedCountOnASingularSystemIsNoFailure) {
                     method);
       for (int64_t row = 0; row < rows; row++)
         system.b.set(row, {static_cast<long double>(row), 0});
-      Vectors constants(context(), type, rows, {}, 0);
-      constants.fill({1, 0});
-      constants.upload();
+      const Ones constants(context(), type, rows);
       must(create(system.matrix));
       system.preconditioner = operator_of(plan);
       system.options.null_space = constants.device();

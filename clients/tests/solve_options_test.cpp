@@ -217,9 +217,7 @@ TEST_P(SolveOptions, WithANullSpaceACountMayRunFarPastTheRounding) {
           system_of(HostMatrix(rows, rows, neumann_grid(rows, 1, 0.37), plain_types(type)));
       for (int64_t row = 0; row < rows; row++)
         system.b.set(row, {std::sqrt(row + 0.5L), 0});
-      Vectors constants(context(), type, rows, {}, 0);
-      constants.fill({1, 0});
-      constants.upload();
+      const Ones constants(context(), type, rows);
       system.options.null_space = constants.device();
       system.options.iterations = 150;
       if (variant == 1)
@@ -289,11 +287,10 @@ TEST_F(SolveMethods, ANullSpaceKeepsTheSolutionOfAnUnsymmetricSystem) {
   entries.front().value = 1;
   entries.back().value = 2;
   System system(context(), HostMatrix(10, 10, entries), ROCSPX_GMRES);
-  Vectors any(context(), ROCSPX_F64, 10, {}, 9);
+  const Vectors any(context(), ROCSPX_F64, 10, {}, 9);
   host_multiply(&system.host.desc(), any.host(), system.b.host());
-  any.fill({1, 0});
-  any.upload();
-  system.options.null_space = any.device();
+  const Ones constants(context(), ROCSPX_F64, 10);
+  system.options.null_space = constants.device();
   ASSERT_OK(system.solve());
   EXPECT_LT(norm_of(column_of(system.b.host()) - system.host * downloaded(system.x)), 1e-7);
 }
@@ -301,9 +298,7 @@ TEST_F(SolveMethods, ANullSpaceKeepsTheSolutionOfAnUnsymmetricSystem) {
 TEST_F(SolveMethods, ANullSpaceDoesNotExcuseAnIndefinitePreconditioner) {
   for (const rocspx_solve_method method : {ROCSPX_CG, ROCSPX_MINRES}) {
     System system(context(), HostMatrix(20, 20, neumann_grid(5, 4)), method);
-    Vectors constants(context(), ROCSPX_F64, 20, {}, 0);
-    constants.fill({1, 0});
-    constants.upload();
+    const Ones constants(context(), ROCSPX_F64, 20);
     system.options.null_space = constants.device();
     system.options.iterations = 100;
     Entries signs;

@@ -24,9 +24,7 @@ TEST_P(MpiOptions, ProjectsANullSpaceOutOfSeveralColumns) {
                       Deal::to_odd_ranks);
   const Vectors b(context(), ROCSPX_F64, 12, {2}, 5);
   const Vectors x(context(), ROCSPX_F64, 12, {2}, 6);
-  Vectors ones(context(), ROCSPX_F64, 12, {}, 0);
-  ones.fill({1, 0});
-  ones.upload();
+  const Ones ones(context(), ROCSPX_F64, 12);
   b.upload();
   rocspx_solve_options options = system.options;
   options.absolute_tolerance = 1e-9;

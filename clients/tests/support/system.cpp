@@ -53,6 +53,12 @@ Entries neumann_grid(int64_t width, int64_t height, double factor) {
   return entries;
 }
 
+Ones::Ones(TestContext &context, rocspx_type type, int64_t rows)
+    : Vectors(context, type, rows, {}, 0) {
+  fill({1, 0});
+  upload();
+}
+
 Pattern random_square(int64_t rows, uint64_t seed) {
   std::vector<int64_t> lengths(rows);
   random_stream random = random_at(seed, rows);

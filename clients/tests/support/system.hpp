@@ -26,6 +26,11 @@ Entries tridiagonal(int64_t rows, double below, double diagonal, double above);
 // The Laplacian of a grid with free edges, times a factor. The constants are its null space.
 Entries neumann_grid(int64_t width, int64_t height, double factor = 1);
 
+// A vector of ones, already on the device.
+struct Ones : Vectors {
+  Ones(TestContext &context, rocspx_type type, int64_t rows);
+};
+
 // Unsorted, with repeats.
 Pattern random_square(int64_t rows, uint64_t seed);
 
