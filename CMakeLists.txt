@@ -5,6 +5,7 @@ file(STRINGS library/include/rocspx/base.h version_lines REGEX "^#define ROCSPX_
 list(TRANSFORM version_lines REPLACE ".* " "")
 list(JOIN version_lines "." version)
 project(rocspx VERSION ${version} DESCRIPTION "Sparse linear algebra on GPUs" LANGUAGES C)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS library/include/rocspx/base.h)
 
 option(BUILD_CLIENTS_TESTS "Build rocspx-test" ${PROJECT_IS_TOP_LEVEL})
 option(BUILD_CLIENTS_BENCHMARKS "Build rocspx-bench" ${PROJECT_IS_TOP_LEVEL})
