@@ -25,12 +25,13 @@ struct Reduction : VxmProduct<Value> {
   __device__ Word *carry_sums() const { return reinterpret_cast<Word *>(this->space.carry_sums); }
   __device__ Value *spread() const { return reinterpret_cast<Value *>(this->space.spread); }
   __device__ Bitmap present() const { return {this->space.present}; }
+  __device__ int64_t groups() const { return divide_up<int64_t>(cols, group_columns); }
 
   // The column's word may be out of date. Whoever sets a word's first bit has seen it as zero.
-  __device__ void mark(int32_t column, uint32_t word) const {
+  __device__ void mark(int32_t column, uint32_t word, bool is_flagged = false) const {
     if ((word & Bitmap::bit(column)) == 0)
       present().add(column);
-    if (word == 0)
+    if (word == 0 && !is_flagged)
       this->space.touched[column / group_columns] = 1;
   }
 
@@ -54,6 +55,10 @@ struct Reduction : VxmProduct<Value> {
 // Atomics add in no fixed order, so for reproducible sums this only marks the columns.
 template <typename Value>
 __device__ __forceinline__ void push(const Reduction<Value> &product, const Frontier &frontier) {
+  // The stores of many edges to a few flags would queue for longer than reading every group takes.
+  const bool flags_all = frontier.edges() > Bitmap::words_for(product.cols);
+  for (const int64_t group : grid_range(flags_all ? product.groups() : 0))
+    product.space.touched[group] = 1;
   frontier.for_each_edge(frontier.slice(), [&](const Batch<Edge> &edges) {
     const auto columns =
         map_items([&](int item) { return product.forward.column(edges[item].entry); });
@@ -67,7 +72,7 @@ __device__ __forceinline__ void push(const Reduction<Value> &product, const Fron
       if (product.w.values != nullptr && !product.reproducible)
         product.semiring.add_atomically(product.sums() + columns[item],
                                         product.semiring.encode(terms[item]));
-      product.mark(columns[item], words[item]);
+      product.mark(columns[item], words[item], flags_all);
     });
   });
 }
@@ -125,21 +130,26 @@ __device__ __forceinline__ void pull_slice(const Reduction<Value> &product, cons
     product.space.carry_labels[slice.number] = first_column;
 }
 
-// The first of the slices that begin in a column adds the carries of all of them, in order.
+// The warp of the first slice that begins in a column adds the carries of all of them, in a fixed
+// order. A hub may have thousands.
 template <typename Value>
 __device__ void add_carries(const Reduction<Value> &product, const Slice &slice, int64_t edges) {
+  using Word = WordOf<Value>;
   const int32_t *columns = product.space.carry_labels;
-  if (lane_index() != 0 || slice.begin == slice.end)
+  if (slice.begin == slice.end)
     return;
   const int32_t column = columns[slice.number];
   if (slice.number > 0 && columns[slice.number - 1] == column)
     return;
   const int64_t slices_left = divide_up(edges - slice.begin, slice.end - slice.begin);
-  auto sum = product.sums()[column];
-  for (int next = slice.number; next - slice.number < slices_left && columns[next] == column;
-       next++)
-    sum = product.semiring.add(sum, product.carry_sums()[next]);
-  product.sums()[column] = sum;
+  const auto add = [&](Word a, Word b) { return product.semiring.add(a, b); };
+  Word sum = lane_index() == 0 ? product.sums()[column] : 0;
+  for (int next = slice.number + lane_index();
+       next - slice.number < slices_left && columns[next] == column; next += warp_lanes())
+    sum = add(sum, product.carry_sums()[next]);
+  sum = group_reduce(sum, warp_lanes(), add);
+  if (lane_index() == 0)
+    product.sums()[column] = sum;
 }
 
 // Pulls into the columns that pass the mask, or only into those that a push has marked. Gives up,
@@ -248,7 +258,7 @@ __device__ __forceinline__ int keep_changes(const Reduction<Value> &product, int
 template <typename Value>
 __device__ __forceinline__ int64_t list_sums(const Reduction<Value> &product, Grid &grid) {
   const graph_space &space = product.space;
-  const Slice slice = Grid::slice(divide_up<int64_t>(product.cols, group_columns), 1);
+  const Slice slice = Grid::slice(product.groups(), 1);
   int found = 0;
   for_each_group(space, slice, [&](int64_t group, uint32_t word) {
     found += product.accumulator != nullptr ? keep_changes(product, group, word) : count_bits(word);
