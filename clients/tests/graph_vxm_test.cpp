@@ -153,6 +153,19 @@ TEST_F(GraphVxm, SharesAColumnOfManyTermsAmongWarps) {
   }
 }
 
+// A push with no more edges than the bitmap of columns has words flags only the groups it reaches.
+TEST_F(GraphVxm, ListsAResultOnBothSidesOfFlaggingEveryGroup) {
+  constexpr int64_t words = 200;
+  const HostGraph host(rows_of_lengths(std::vector<int64_t>(words + 1, 1), 32 * words),
+                       plain_types(ROCSPX_I32), {1, 3});
+  const Graph graph = host.upload(context());
+  for (const int64_t edges : {words + 1, int64_t{2}, words}) {
+    Terms u = random_vector(host.row_count(), 1, {1, 7}, 1);
+    u.resize(edges);
+    check(host, graph, u, sized<rocspx_vxm_options>());
+  }
+}
+
 TEST_F(GraphVxm, KeepsAZeroAndSaturatesMinPlus) {
   HostGraph host(Pattern{2, {{0, 1}, {0}}}, plain_types(ROCSPX_I32), {3});
   const Graph graph = host.upload(context());

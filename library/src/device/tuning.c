@@ -49,9 +49,15 @@ static void tune_graphs(device_family family, device_tuning *row) {
   /* With fewer, a block adds more to each grid barrier than it saves. */
   row->graph_elements_per_block = pick(family, 4096, 4096, 4096, 4096);
   /* A push pays for atomics, which a pull has none of. */
-  row->vxm_push_cost = pick(family, 2, 2, 2, 2);
+  row->vxm_push_cost = pick(family, 115, 115, 115, 115);
+  /* A warp's atomics then share no cache line. */
+  row->vxm_scattered_push_cost = pick(family, 150, 150, 150, 150);
+  /* The columns that a push reaches have several times as many edges as led to them. */
+  row->vxm_second_pass_cost = pick(family, 400, 400, 400, 400);
   /* A pull reads a column's mask and offsets before its first edge. */
-  row->vxm_column_cost = pick(family, 2, 2, 2, 2);
+  row->vxm_column_cost = pick(family, 3, 3, 3, 3);
+  /* A push of fewer is over before a pull has been through its three more barriers. */
+  row->vxm_pull_edges = pick(family, 4, 4, 4, 4);
   /* From there on, most vertices find a parent among their first few edges. */
   row->bfs_pull_fraction = pick(family, 24, 24, 24, 24);
   /* A pull reads each vertex's bit, and the offsets of those not yet visited. */

@@ -90,7 +90,7 @@ static rocspx_status find_both_directions(rocspx_graph *graph, bool symmetric) {
 static rocspx_status survey(rocspx_graph *graph, bool symmetric) {
   rocspx_context *context = graph->memory.context;
   _Static_assert(sizeof graph->survey <= MAILBOX_BYTES, "the survey travels through the mailbox");
-  const survey_args args = {&graph->data, symmetric, context->mailbox};
+  const graph_survey_args args = {&graph->data, symmetric, context->mailbox};
   graph->survey = (graph_survey){.first_bad_weight = graph->data.forward.nnz};
   TRY(context_copy(context, args.survey, &graph->survey, sizeof graph->survey));
   TRY_DEVICE(launch_survey(context->stream, &args));

@@ -12,6 +12,7 @@ enum {
   MOST_BLOCK_THREADS = 1024,
   MOST_BLOCK_WARPS = MOST_BLOCK_THREADS / 32,
   THIN_STAMPS = 4,
+  SURVEY_SAMPLES = 1024,
   QUEUE_COUNTERS = 3 /* of one queue: the one being filled, the last one, and one being cleared */
 };
 
@@ -65,21 +66,29 @@ typedef struct graph_survey {
   double weight_sum;        /* of the finite ones */
   uint64_t asymmetry;       /* a checksum that is zero for a symmetric matrix */
   int64_t weights_matter;   /* not zero: they are not all one positive number */
+  int32_t scattered;        /* of SURVEY_SAMPLES entries, those far from the ones before them */
 } graph_survey;
 
-typedef struct survey_args {
+typedef struct graph_survey_args {
   const graph_data *graph;
   bool checks_symmetry;
   graph_survey *survey;
-} survey_args;
+} graph_survey_args;
 
 /* Fills in the survey and the bitmaps of enterable and leavable vertices. */
-EXTERN_C device_error launch_survey(void *stream, const survey_args *args);
+EXTERN_C device_error launch_survey(void *stream, const graph_survey_args *args);
 
 typedef struct vxm_outcome {
   int64_t count;
   device_fault fault;
 } vxm_outcome;
+
+/* What chooses a product's direction. The costs are in pulled edges. */
+typedef struct vxm_tuning {
+  int push_cost;   /* of 100 edges */
+  int column_cost; /* of one that a pull looks at */
+  int pull_edges;  /* for each thread, that u needs before a product may pull */
+} vxm_tuning;
 
 typedef struct vxm_args {
   graph_data graph;           /* reversed, if the options ask for it */
@@ -87,8 +96,7 @@ typedef struct vxm_args {
   rocspx_sparse u;            /* its values are null if they count as 1 */
   rocspx_sparse w;
   bool reads_weights;
-  int push_cost; /* both in pulled edges */
-  int column_cost;
+  vxm_tuning tuning;
   vxm_outcome *outcome; /* written if w has no device count */
   fault_keeper keeper;  /* used if it has one */
 } vxm_args;

@@ -55,6 +55,23 @@ __global__ void survey_entries(Adjacency graph, ValuesOrOnes<Value> weights, boo
   atomicAdd(reinterpret_cast<Counter *>(&survey->asymmetry), asymmetry);
 }
 
+// Whether a warp that came to this entry would go to a cache line of its own for the column.
+__device__ bool is_scattered(const Adjacency &graph, int64_t entry) {
+  constexpr int line_columns = 32;
+  for (int64_t other = larger<int64_t>(0, entry - warp_lanes()); other < entry; other++) {
+    const int32_t distance = graph.column(other) - graph.column(entry);
+    if (-line_columns < distance && distance < line_columns)
+      return false;
+  }
+  return true;
+}
+
+__global__ void count_scattered(Adjacency graph, int32_t *count) {
+  for (const int64_t sample : grid_range(SURVEY_SAMPLES))
+    if (is_scattered(graph, sample * graph.nnz / SURVEY_SAMPLES))
+      atomicAdd(count, 1);
+}
+
 __global__ void mark_rows_with_entries(Adjacency graph, Bitmap marks) {
   for (const int64_t position : grid_range(graph.rows)) {
     const auto vertex = static_cast<int32_t>(position);
@@ -65,7 +82,7 @@ __global__ void mark_rows_with_entries(Adjacency graph, Bitmap marks) {
 
 } // namespace
 
-EXTERN_C device_error launch_survey(void *stream, const survey_args *args) {
+EXTERN_C device_error launch_survey(void *stream, const graph_survey_args *args) {
   const graph_data &graph = *args->graph;
   if (graph.space.enterable != nullptr) {
     const LaunchShape shape = threads_for(graph.forward.rows);
@@ -74,6 +91,8 @@ EXTERN_C device_error launch_survey(void *stream, const survey_args *args) {
     TRY_LAUNCH(launch(mark_rows_with_entries, shape, stream, Adjacency(graph.forward),
                       Bitmap{graph.space.leavable}));
   }
+  TRY_LAUNCH(launch(count_scattered, threads_for(SURVEY_SAMPLES), stream, Adjacency(graph.forward),
+                    &args->survey->scattered));
   return with_graph_type(graph.forward.value_type, [&](auto tag) {
     using Value = TypeOf<decltype(tag)>;
     return launch(survey_entries<Value>, threads_for(graph.forward.nnz, entries_per_thread), stream,

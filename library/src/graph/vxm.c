@@ -150,9 +150,7 @@ static rocspx_status read_arguments(const rocspx_graph *graph, rocspx_sparse u,
                                     const rocspx_vxm_options *options, rocspx_sparse w,
                                     vxm_args *args) {
   REQUIRE_POINTER(graph);
-  const device_tuning *tuning = &graph->memory.context->tuning;
-  *args = (vxm_args){
-      .u = u, .w = w, .push_cost = tuning->vxm_push_cost, .column_cost = tuning->vxm_column_cost};
+  *args = (vxm_args){.u = u, .w = w};
   TRY(read_versioned(&args->options, sizeof args->options, options, "options"));
   REQUIRE_UNUSED(args->options.reserved);
   TRY(settle_operators(&args->options));
@@ -188,6 +186,15 @@ static rocspx_status run(const rocspx_graph *graph,
   return fault_report(&outcome.fault);
 }
 
+/* A reproducible push is followed by a pull, so it spares neither the columns nor the barriers. */
+static vxm_tuning tuning_of(const rocspx_graph *graph, bool reproducible) {
+  const device_tuning *tuning = &graph->memory.context->tuning;
+  const int surcharge = tuning->vxm_scattered_push_cost - tuning->vxm_push_cost;
+  const int cost = tuning->vxm_push_cost + surcharge * graph->survey.scattered / SURVEY_SAMPLES;
+  return reproducible ? (vxm_tuning){.push_cost = cost + tuning->vxm_second_pass_cost}
+                      : (vxm_tuning){cost, tuning->vxm_column_cost, tuning->vxm_pull_edges};
+}
+
 rocspx_status rocspx_vxm(rocspx_graph *graph, rocspx_sparse u, const rocspx_vxm_options *options,
                          rocspx_sparse *w) {
   API_CALL();
@@ -199,6 +206,7 @@ rocspx_status rocspx_vxm(rocspx_graph *graph, rocspx_sparse u, const rocspx_vxm_
   args.options.reproducible = args.options.reproducible && order_matters;
   REQUIRE(graph->can_pull || !args.options.reproducible, ROCSPX_NOT_SUPPORTED,
           "options->reproducible needs a pull, but the graph was made with push_only");
+  args.tuning = tuning_of(graph, args.options.reproducible);
   return run(graph, launch_vxm, &args, w);
 }
 

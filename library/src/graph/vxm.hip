@@ -16,8 +16,7 @@ struct Reduction : VxmProduct<Value> {
       : VxmProduct<Value>(args), backward(args.graph.backward),
         backward_weights(args.reads_weights ? args.graph.backward.values : nullptr),
         cols(static_cast<int32_t>(args.graph.forward.cols)), direction(args.options.direction),
-        reproducible(args.options.reproducible != 0), push_cost(args.push_cost),
-        column_cost(args.column_cost),
+        reproducible(args.options.reproducible != 0), tuning(args.tuning),
         accumulator(static_cast<Value *>(args.options.accumulator.data)),
         accumulation(ROCSPX_PLUS, args.options.accumulate) {}
 
@@ -46,8 +45,7 @@ struct Reduction : VxmProduct<Value> {
   int32_t cols;
   rocspx_direction direction;
   bool reproducible;
-  int push_cost;
-  int column_cost;
+  vxm_tuning tuning;
   Value *accumulator;           // or null
   Semiring<Value> accumulation; // only its multiply is used
 };
@@ -196,14 +194,22 @@ __device__ __forceinline__ bool pull_looks_dear(const Reduction<Value> &product,
   return (hits - chance_hits) * stride > budget;
 }
 
+// The most edges that a pull may read and still beat a push of so many.
+template <typename Value>
+__device__ int64_t pull_budget(const Reduction<Value> &product, int64_t edges) {
+  const vxm_tuning &tuning = product.tuning;
+  if (product.direction != ROCSPX_EITHER_DIRECTION)
+    return product.direction == ROCSPX_PULL ? INT64_MAX : 0;
+  if (edges <= Grid::threads() * tuning.pull_edges)
+    return 0;
+  return edges * tuning.push_cost / 100 - int64_t{product.cols} * tuning.column_cost;
+}
+
 // Ends with a barrier.
 template <typename Value>
 __device__ __forceinline__ void add_terms(const Reduction<Value> &product, const Input &input,
                                           Grid &grid) {
-  int64_t budget =
-      input.frontier.edges() * product.push_cost - int64_t{product.cols} * product.column_cost;
-  if (product.direction != ROCSPX_EITHER_DIRECTION)
-    budget = product.direction == ROCSPX_PULL ? INT64_MAX : 0;
+  int64_t budget = pull_budget(product, input.frontier.edges());
   if (budget > 0 && pull_looks_dear(product, budget))
     budget = 0;
   // A reproducible push is followed by a pull. The loop keeps pull from being inlined twice.
