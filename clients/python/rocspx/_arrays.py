@@ -2,6 +2,7 @@
 
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
 from contextlib import nullcontext
 from ctypes import c_int64, c_void_p
 from dataclasses import dataclass
@@ -38,6 +39,12 @@ def device_number_of(array: Array) -> int | None:
     """None for what lies on the host."""
     library = library_of(array)
     return None if library == "numpy" else _DEVICE_ARRAYS[library].number_of(array)
+
+
+def locate(array: Array) -> tuple[int, Hashable]:
+    """A device array's address, and its layout: all else that `take` reads of it."""
+    library = library_of(array)
+    return (0, None) if library == "numpy" else _DEVICE_ARRAYS[library].locate(array)
 
 
 @cache
@@ -159,6 +166,9 @@ class HostArrays:
         return host
 
 
+_Allocator: TypeAlias = Callable[[], tuple[Array, int]]
+
+
 class DeviceArrays(ABC):
     """Uses CuPy's or PyTorch's arrays where they lie, on that library's current stream."""
 
@@ -170,22 +180,27 @@ class DeviceArrays(ABC):
         self._module = sys.modules[self._library]
         if self._library not in device.checked_libraries:
             self._check_library(device)
-        self._select_stream()
+        self.select_stream()
 
     @staticmethod
     @abstractmethod
     def number_of(array: Array) -> int:
         """Of its device."""
 
+    @staticmethod
+    @abstractmethod
+    def locate(array: Array) -> tuple[int, Hashable]: ...
+
     @abstractmethod
     def on_device(self) -> Any:
         """A context in which the library's current device is ours."""
 
     @abstractmethod
-    def _select_stream(self) -> None: ...
+    def select_stream(self) -> None: ...
 
     @abstractmethod
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Operand: ...
+    def allocator(self, shape: tuple[int, ...], dtype: str) -> _Allocator:
+        """Each call of it gives a new array in C order, and its address."""
 
     @abstractmethod
     def _view(self, array: Array, what: str) -> Operand: ...
@@ -194,7 +209,7 @@ class DeviceArrays(ABC):
         """A stream or an address of another runtime would crash the process."""
         require_one_runtime(LIBRARY_PATH)
         with self.on_device():
-            platform = _dlpack.locate(self.empty((1,), "float32").owner).platform
+            platform = _dlpack.platform_of(self.empty((1,), "float32").owner)
         if platform != device.platform:
             raise TypeError(
                 f"the arrays of {self._library} are for the platform {platform}, but rocspx was "
@@ -202,6 +217,10 @@ class DeviceArrays(ABC):
                 f"ROCSPX_PLATFORM={platform}"
             )
         device.checked_libraries.add(self._library)
+
+    def empty(self, shape: tuple[int, ...], dtype: str) -> Operand:
+        array, address = self.allocator(shape, dtype)()
+        return Operand(_dense(address, dtype, shape), shape, array)
 
     def take(self, array: Array, what: str, dtype: str = "") -> Operand:
         """Never converts: the C library names a wrong type."""
@@ -243,22 +262,31 @@ class _CupyArrays(DeviceArrays):
     def number_of(array: Array) -> int:
         return int(array.__dlpack_device__()[1])
 
+    @staticmethod
+    def locate(array: Array) -> tuple[int, Hashable]:
+        address, number, strides = _dlpack.locate(array)
+        return address, (number, array.dtype, array.shape, strides)
+
     def on_device(self) -> Any:
         return self._module.cuda.Device(self._number)
 
-    def _select_stream(self) -> None:
+    def select_stream(self) -> None:
         with self.on_device():
             stream = self._module.cuda.get_current_stream()
         self.device.use_stream(stream.ptr, stream)
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Operand:
-        with self.on_device():
-            array = self._module.empty(shape, dtype)
-            return Operand(_dense(_dlpack.locate(array).address, dtype, shape), shape, array)
+    def allocator(self, shape: tuple[int, ...], dtype: str) -> _Allocator:
+        guard, empty = self.on_device(), self._module.empty
+
+        def allocate() -> tuple[Array, int]:
+            with guard:
+                array = empty(shape, dtype)
+            return array, _dlpack.address_of(array)
+
+        return allocate
 
     def _view(self, array: Array, what: str) -> Operand:
-        with self.on_device():
-            address, strides, _ = _dlpack.locate(array)
+        address, _, strides = _dlpack.locate(array)
         return Operand(_dense(address, dtype_name(array), array.shape, strides), array.shape, array)
 
 
@@ -272,17 +300,28 @@ class _TorchArrays(DeviceArrays):
     def number_of(array: Array) -> int:
         return int(array.get_device())
 
+    @staticmethod
+    def locate(array: Array) -> tuple[int, Hashable]:
+        is_plain = not (array.requires_grad or array.is_conj() or array.is_neg())
+        layout = array.get_device(), array.dtype, array.shape, array.stride(), is_plain
+        return array.data_ptr(), layout
+
     def on_device(self) -> Any:
         return self._module.cuda.device(self._number)
 
-    def _select_stream(self) -> None:
+    def select_stream(self) -> None:
         """The code that torch.compile generates asks in this way. PyTorch destroys no stream."""
         self.device.use_stream(self._module._C._cuda_getCurrentRawStream(self._number), None)
 
-    def empty(self, shape: tuple[int, ...], dtype: str) -> Operand:
+    def allocator(self, shape: tuple[int, ...], dtype: str) -> _Allocator:
         torch = self._module
-        tensor = torch.empty(shape, dtype=getattr(torch, dtype), device=self._number)
-        return Operand(_dense(tensor.data_ptr(), dtype, shape), shape, tensor)
+        kind, device = getattr(torch, dtype), torch.device("cuda", self._number)
+
+        def allocate() -> tuple[Array, int]:
+            tensor = torch.empty(size=shape, dtype=kind, device=device)
+            return tensor, tensor.data_ptr()
+
+        return allocate
 
     def _view(self, array: Array, what: str) -> Operand:
         if array.requires_grad:

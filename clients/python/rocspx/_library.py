@@ -5,7 +5,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
@@ -69,6 +69,12 @@ def exclusive(function: Callable[Parameters, Result]) -> Callable[Parameters, Re
     return locked
 
 
+@cache
+def _function(name: str) -> Callable[..., int]:
+    function: Callable[..., int] = getattr(_library, f"rocspx_{name}")
+    return function
+
+
 @exclusive
 def call(name: str, *arguments: object) -> None:
     if _fork_fault:
@@ -77,7 +83,7 @@ def call(name: str, *arguments: object) -> None:
             'multiprocessing.get_context("spawn")',
             "ROCSPX_NOT_SUPPORTED",
         )
-    function = getattr(_library, f"rocspx_{name}")
+    function = _function(name)
     if _callbacks.vector_maps:
         status = _callbacks.call_with_maps(function, arguments)
     else:
@@ -90,7 +96,7 @@ def call(name: str, *arguments: object) -> None:
 @exclusive
 def release(name: str, *arguments: object) -> None:
     if not _fork_fault:
-        getattr(_library, f"rocspx_{name}")(*arguments)
+        _function(name)(*arguments)
 
 
 class Handle:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from . import _abi
-from ._arrays import Operand, device_number_of, real_and_imaginary
+from . import _abi, _repeats
+from ._arrays import Arrays, DeviceArrays, Operand, device_number_of, real_and_imaginary
 from ._csr import Csr
 from ._device import Device
 from ._entries import in_dtype, read_entries
@@ -219,12 +219,20 @@ class Matrix(Operator):
         storage = self._storage
         return storage.temporary_plan(product) if temporary else storage.plan(product, vectors)
 
-    def _multiply(self, device: Device, x: Operand, y: Operand) -> None:
-        if not self._has_only_a_real_plan(x.dtype):
-            multiply(self._plan(device, x), x, y)
+    def _apply(self, vectors: Array) -> Array:
+        result = _repeats.repeat(self._storage, self._operation, vectors)
+        return super()._apply(vectors) if result is None else result
+
+    def _multiply(self, arrays: Arrays, x: Operand, y: Operand) -> None:
+        if self._has_only_a_real_plan(x.dtype):
+            for x_part, y_part in zip(real_and_imaginary(x), real_and_imaginary(y), strict=True):
+                multiply(self._plan(arrays.device, x_part), x_part, y_part)
             return
-        for x_part, y_part in zip(real_and_imaginary(x), real_and_imaginary(y), strict=True):
-            multiply(self._plan(device, x_part), x_part, y_part)
+        plan = self._plan(arrays.device, x)
+        multiply(plan, x, y)
+        # A matrix that follows a tensor has to take its values before each product.
+        if isinstance(arrays, DeviceArrays) and not self._storage.tracked:
+            _repeats.keep(self._storage, self._operation, arrays, plan, x, y)
 
     def _has_only_a_real_plan(self, dtype: str) -> bool:
         """With no source to plan from, complex vectors go through that plan part by part."""

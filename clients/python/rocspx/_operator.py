@@ -12,7 +12,7 @@ import numpy as np
 import scipy.sparse.linalg
 
 from . import _abi, _combinators
-from ._arrays import Operand, library_of
+from ._arrays import Arrays, Operand, library_of
 from ._device import Device
 from ._host import Array, host_array, is_tensor, requires_grad
 from ._library import Handle, call, exclusive
@@ -130,11 +130,11 @@ class Operator(ABC):
     def _apply(self, vectors: Array) -> Array:
         arrays, x = self._traits.take(vectors, "x")
         y = arrays.empty((self.shape[0], *x.shape[1:]), x.dtype)
-        self._multiply(arrays.device, x, y)
+        self._multiply(arrays, x, y)
         return arrays.give(y)
 
-    def _multiply(self, device: Device, x: Operand, y: Operand) -> None:
-        multiply(self._plan(device, x), x, y)
+    def _multiply(self, arrays: Arrays, x: Operand, y: Operand) -> None:
+        multiply(self._plan(arrays.device, x), x, y)
 
     def __add__(self, other: "Operator") -> "Operator":
         return _Sum(_terms(self, 1.0) + _terms(other, 1.0))

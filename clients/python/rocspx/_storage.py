@@ -1,5 +1,6 @@
 """What a Matrix holds on the device: its source, which is the CSR, and the plans made from it."""
 
+from collections.abc import Callable, Hashable
 from contextlib import ExitStack
 from ctypes import byref
 from dataclasses import asdict
@@ -99,6 +100,8 @@ class Storage:
         self.is_borrowed = csr.in_place
         self.tracked, self.dead_end = csr.tracked, csr.dead_end
         self.dependents: WeakSet[PlanCache] = WeakSet()
+        # Products that are ready for an address, by operation and layout, until the plans change.
+        self.repeats: dict[Hashable, Callable[[int], Array]] = {}
         self._csr: Csr | None = csr
         self._plans: dict[_Key, _Plan] = {}  # one plan may have two keys
         self._sampling_plan: _Plan | None = None
@@ -175,6 +178,7 @@ class Storage:
         if other and ((vectors and other.takes_wide and vectors.is_wide) or not self.has_source):
             return other.handle
         new = self._create(product, self.options, no_refresh=not self._plans_refresh)
+        self.repeats.clear()
         self._plans[product.key] = other if other and other.is_as_good_as(new) else new
         return self._plans[product.key].handle
 
@@ -252,6 +256,7 @@ class Storage:
 
     def _drop_plans(self) -> None:
         self._clear_dependents()
+        self.repeats.clear()
         self._plans.clear()
         self._sampling_plan = None
 
@@ -275,6 +280,7 @@ class Storage:
             plans[needed.key] = self._create(needed, self.options, no_refresh=True)
         if self._plans_refresh:
             self._clear_dependents()
+        self.repeats.clear()
         self._plans, self._sampling_plan, self._csr = plans, None, None
 
     def _plans_without_refresh(self) -> dict[_Key, _Plan]:
