@@ -53,7 +53,7 @@ static void tune_graphs(device_family family, device_tuning *row) {
   /* A warp's atomics then share no cache line. */
   row->vxm_scattered_push_cost = pick(family, 150, 150, 150, 150);
   /* The columns that a push reaches have several times as many edges as led to them. */
-  row->vxm_second_pass_cost = pick(family, 400, 400, 400, 400);
+  row->vxm_second_pass_cost = pick(family, 500, 500, 500, 500);
   /* A pull reads a column's mask and offsets before its first edge. */
   row->vxm_column_cost = pick(family, 3, 3, 3, 3);
   /* A push of fewer is over before a pull has been through its three more barriers. */

@@ -186,13 +186,14 @@ static rocspx_status run(const rocspx_graph *graph,
   return fault_report(&outcome.fault);
 }
 
-/* A reproducible push is followed by a pull, so it spares neither the columns nor the barriers. */
+/* A reproducible push is followed by a pull, so it costs more and spares no barrier. */
 static vxm_tuning tuning_of(const rocspx_graph *graph, bool reproducible) {
   const device_tuning *tuning = &graph->memory.context->tuning;
   const int surcharge = tuning->vxm_scattered_push_cost - tuning->vxm_push_cost;
   const int cost = tuning->vxm_push_cost + surcharge * graph->survey.scattered / SURVEY_SAMPLES;
-  return reproducible ? (vxm_tuning){.push_cost = cost + tuning->vxm_second_pass_cost}
-                      : (vxm_tuning){cost, tuning->vxm_column_cost, tuning->vxm_pull_edges};
+  return (vxm_tuning){.push_cost = cost + (reproducible ? tuning->vxm_second_pass_cost : 0),
+                      .column_cost = tuning->vxm_column_cost,
+                      .pull_edges = reproducible ? 0 : tuning->vxm_pull_edges};
 }
 
 rocspx_status rocspx_vxm(rocspx_graph *graph, rocspx_sparse u, const rocspx_vxm_options *options,

@@ -26,7 +26,8 @@ struct Reduction : VxmProduct<Value> {
   __device__ Bitmap present() const { return {this->space.present}; }
   __device__ int64_t groups() const { return divide_up<int64_t>(cols, group_columns); }
 
-  // The column's word may be out of date. Whoever sets a word's first bit has seen it as zero.
+  // The column's word may be out of date. Whoever sets a word's first bit has seen it as zero, and
+  // flags its group unless that has been done.
   __device__ void mark(int32_t column, uint32_t word, bool is_flagged = false) const {
     if ((word & Bitmap::bit(column)) == 0)
       present().add(column);
@@ -55,8 +56,9 @@ template <typename Value>
 __device__ __forceinline__ void push(const Reduction<Value> &product, const Frontier &frontier) {
   // The stores of many edges to a few flags would queue for longer than reading every group takes.
   const bool flags_all = frontier.edges() > Bitmap::words_for(product.cols);
-  for (const int64_t group : grid_range(flags_all ? product.groups() : 0))
-    product.space.touched[group] = 1;
+  if (flags_all)
+    for (const int64_t group : grid_range(product.groups()))
+      product.space.touched[group] = 1;
   frontier.for_each_edge(frontier.slice(), [&](const Batch<Edge> &edges) {
     const auto columns =
         map_items([&](int item) { return product.forward.column(edges[item].entry); });
