@@ -42,7 +42,7 @@ def main() -> None:
             rows.append(
                 [name, str(vectors), microseconds(rocspx.Matrix(own), x), microseconds(own, x)]
             )
-    print(table("Arrays | Vectors | µs | That library's own `a @ x`", rows))
+    print(table("Arrays | Vectors | rocspx, µs | Their own sparse product, µs", rows))
 
 
 if __name__ == "__main__":

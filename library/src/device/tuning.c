@@ -56,7 +56,7 @@ static void tune_graphs(device_family family, device_tuning *row) {
   row->vxm_second_pass_cost = pick(family, 500, 500, 500, 500);
   /* A pull reads a column's mask and offsets before its first edge. */
   row->vxm_column_cost = pick(family, 3, 3, 3, 3);
-  /* A push of fewer is over before a pull has been through its three more barriers. */
+  /* A push of fewer is over before a pull has been through its extra barriers. */
   row->vxm_pull_edges = pick(family, 4, 4, 4, 4);
   /* From there on, most vertices find a parent among their first few edges. */
   row->bfs_pull_fraction = pick(family, 24, 24, 24, 24);

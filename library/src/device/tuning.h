@@ -32,7 +32,7 @@ typedef struct device_tuning {
   int vxm_scattered_push_cost;  /* the same, if their columns are far apart */
   int vxm_second_pass_cost;     /* what reproducible sums add to either */
   int vxm_column_cost;          /* of a column that a pull looks at, in pulled edges */
-  int vxm_pull_edges;           /* for each thread, that u needs before a product may pull */
+  int vxm_pull_edges;           /* for each thread; if no more leave u, a product pushes */
   int bfs_pull_fraction;        /* a level pulls if it has one in so many of the edges left */
   int bfs_vertex_cost;          /* of a vertex that a pull looks at, in edges left */
   int bfs_pull_edges; /* for each thread, that a frontier needs before a search starts to pull */

@@ -87,7 +87,7 @@ typedef struct vxm_outcome {
 typedef struct vxm_tuning {
   int push_cost;   /* of 100 edges */
   int column_cost; /* of one that a pull looks at */
-  int pull_edges;  /* for each thread, that u needs before a product may pull */
+  int pull_edges;  /* for each thread; if no more leave u, a product pushes */
 } vxm_tuning;
 
 typedef struct vxm_args {

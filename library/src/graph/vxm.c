@@ -186,7 +186,7 @@ static rocspx_status run(const rocspx_graph *graph,
   return fault_report(&outcome.fault);
 }
 
-/* A reproducible push is followed by a pull, so it costs more and spares no barrier. */
+/* A reproducible push is followed by a pull, so it costs more, even for a small u. */
 static vxm_tuning tuning_of(const rocspx_graph *graph, bool reproducible) {
   const device_tuning *tuning = &graph->memory.context->tuning;
   const int surcharge = tuning->vxm_scattered_push_cost - tuning->vxm_push_cost;

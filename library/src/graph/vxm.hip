@@ -196,7 +196,7 @@ __device__ __forceinline__ bool pull_looks_dear(const Reduction<Value> &product,
   return (hits - chance_hits) * stride > budget;
 }
 
-// The most edges that a pull may read and still beat a push of so many.
+// The most edges that a pull may read and still beat a push of the given edges.
 template <typename Value>
 __device__ int64_t pull_budget(const Reduction<Value> &product, int64_t edges) {
   const vxm_tuning &tuning = product.tuning;
