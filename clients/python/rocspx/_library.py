@@ -5,7 +5,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
@@ -69,12 +69,6 @@ def exclusive(function: Callable[Parameters, Result]) -> Callable[Parameters, Re
     return locked
 
 
-@cache
-def _function(name: str) -> Callable[..., int]:
-    function: Callable[..., int] = getattr(_library, f"rocspx_{name}")
-    return function
-
-
 @exclusive
 def call(name: str, *arguments: object) -> None:
     if _fork_fault:
@@ -83,7 +77,7 @@ def call(name: str, *arguments: object) -> None:
             'multiprocessing.get_context("spawn")',
             "ROCSPX_NOT_SUPPORTED",
         )
-    function = _function(name)
+    function = getattr(_library, f"rocspx_{name}")
     if _callbacks.vector_maps:
         status = _callbacks.call_with_maps(function, arguments)
     else:
@@ -96,7 +90,7 @@ def call(name: str, *arguments: object) -> None:
 @exclusive
 def release(name: str, *arguments: object) -> None:
     if not _fork_fault:
-        _function(name)(*arguments)
+        getattr(_library, f"rocspx_{name}")(*arguments)
 
 
 class Handle:
